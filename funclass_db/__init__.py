@@ -1,0 +1,1 @@
+"""Sort proteins into functional classes, and say why."""

@@ -1,0 +1,138 @@
+"""Plain records that pass between the layers."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+PathLike = str | os.PathLike[str]
+
+
+def digest_of(text: str) -> bytes:
+    """The 16-byte content hash that names sequences, entries and versions."""
+    return hashlib.sha256(text.encode()).digest()[:16]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A protein record. Every tuple but `lineage` is sorted and holds no repeats."""
+
+    accession: str
+    entry_name: str = ""
+    name: str = ""
+    """As UniProt's tables write it: `Full name (Short) (EC 1.1.1.1) (Other name)`."""
+    organism: str = ""
+    taxon_id: int | None = None
+    lineage: tuple[str, ...] = ()
+    """Taxon names from the root down."""
+    function: str = ""
+    """The FUNCTION comments, without evidence tags."""
+    keywords: tuple[str, ...] = ()
+    locations: tuple[str, ...] = ()
+    """Subcellular locations as paths: `Mitochondrion > Mitochondrion inner membrane`."""
+    ec: tuple[str, ...] = ()
+    interpro: tuple[str, ...] = ()
+    go: tuple[tuple[str, str], ...] = ()
+    """Pairs of term and evidence code; the code is empty where the source has none."""
+    sequence: str = ""
+    secondary_accessions: tuple[str, ...] = ()
+    loci: tuple[str, ...] = ()
+    genes: tuple[str, ...] = ()
+    private: bool = False
+    """A lab's own protein: it belongs to a base and is no part of the reference."""
+    missing: frozenset[str] = field(default=frozenset(), compare=False)
+    """Fields that the source cannot carry, which an import therefore leaves as they were."""
+
+
+class Hit(NamedTuple):
+    """One alignment of a query to an entry. Positions count from 1; 0 means not known."""
+
+    subject: str
+    evalue: float
+    bits: float
+    identity: float
+    """Identical columns as a fraction of `length`."""
+    length: int
+    query_start: int
+    query_end: int
+    subject_start: int
+    subject_end: int
+    query_length: int = 0
+    subject_length: int = 0
+    mismatches: int = 0
+    gap_openings: int = 0
+    private: bool = False
+    """The subject is one of the base's own proteins."""
+
+    @property
+    def query_coverage(self) -> float | None:
+        return _coverage(self.query_start, self.query_end, self.query_length)
+
+    @property
+    def subject_coverage(self) -> float | None:
+        return _coverage(self.subject_start, self.subject_end, self.subject_length)
+
+
+def _coverage(start: int, end: int, length: int) -> float | None:
+    return min((abs(end - start) + 1) / length, 1.0) if start and length else None
+
+
+class SequenceRecord(NamedTuple):
+    """A protein as read from a user's file. `problem` says why it cannot be classified."""
+
+    name: str
+    sequence: str
+    description: str = ""
+    line: int = 0
+    problem: str = ""
+
+
+class LabelRow(NamedTuple):
+    """One class of one protein, as a labels file gives it."""
+
+    keys: tuple[str, ...]
+    """Names that may identify the protein, the most trusted first."""
+    label: str
+    """Empty for a known negative."""
+    line: int = 0
+    evidence: str = ""
+    qualifiers: tuple[str, ...] = ()
+    """GAF qualifiers, such as `NOT` and `contributes_to`."""
+
+
+class Instance(NamedTuple):
+    """A protein of a base with its most specific classes; none makes it a known negative."""
+
+    accession: str
+    classes: tuple[str, ...]
+    private: bool = False
+    active: bool = True
+    """False once compaction has set it aside: it then serves only for calibration."""
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """All the evidence that a method has about one protein."""
+
+    name: str
+    sequence: str = ""
+    entry: Entry | None = None
+    """Its own annotation, when a cached entry is classified."""
+    hits: tuple[Hit, ...] = ()
+    """Best first."""
+    domains: tuple[str, ...] | None = None
+    """Its InterPro ids; None when no scan was given."""
+    problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A method's answer for one query."""
+
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """Confidence of every class at 0.01 or more, ancestors included, none above a parent's."""
+    reason: str = ""
+    """A few words on what the scores rest on, or on why there are none."""
+    evidence: Mapping[str, Any] = field(default_factory=dict)
+    """Tables for `explain`, as JSON: title to a list of rows, each a dict of column to value."""
