@@ -1,0 +1,1 @@
+"""Evidence to class scores, one method a module."""
