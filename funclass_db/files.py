@@ -1,0 +1,46 @@
+"""Files that appear whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError
+from .records import PathLike
+
+
+@contextmanager
+def whole_file(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> Iterator[Path]:
+    """Give a draft to write, which becomes `path` if the block ends well.
+
+    `never` lists the files, such as inputs, that must not be overwritten.
+    """
+    check_output(path, never=never)
+    if Path(path).exists() and not Path(path).is_file():
+        yield Path(path)  # a device or a pipe cannot be replaced, only written
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".{os.urandom(6).hex()}.{target.name}")
+    try:
+        draft.touch()
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror or error}", path) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_output(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> None:
+    """Refuse an output that is bound to fail or do harm, before any work is done for it."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError("is a folder, not a file to write", path)
+    if not target.parent.is_dir():
+        raise InputError("cannot be written: its folder does not exist", path)
+    if not target.is_file():
+        return
+    if any(other and Path(other).exists() and target.samefile(other) for other in never):
+        raise InputError("is an input or the database, and will not be overwritten", path)

@@ -1,0 +1,86 @@
+"""A version's two searches: the reference, and the instances that the reference lacks."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from .. import search
+from ..records import Entry, Hit, digest_of
+from ..store.content import Content
+from ..store.hits import stored_hits
+from ..store.reference import Reference
+
+if TYPE_CHECKING:
+    from ..search import Searcher
+
+
+class Found(NamedTuple):
+    hits: tuple[Hit, ...] = ()
+    own_hits: tuple[Hit, ...] = ()
+
+
+class Homologues:
+    """Searches only what no run has searched before, and opens no index until it must."""
+
+    def __init__(
+        self, content: Content, reference: Reference, sensitive: bool, threads: int | None
+    ) -> None:
+        self._content, self._reference = content, reference
+        self._sensitive, self._threads = sensitive, threads
+        self._remembered: dict[str, Found] | None = None
+        self.digest = f"{reference.digest} {search.REVISION} {sensitive}"
+
+    @cached_property
+    def search_key(self) -> bytes:
+        """Names the search of the reference: under one key, a sequence has one list of hits."""
+        return search_key(self._reference, self._sensitive)
+
+    @cached_property
+    def own_search_key(self) -> bytes:
+        own = [(each.accession, each.private, each.sequence) for each in self._own.values()]
+        return digest_of(f"{self.search_key.hex()} {sorted(own)}")
+
+    def remember(self) -> None:
+        """From now on, keep every result in memory."""
+        if self._remembered is None:
+            self._remembered = {}
+
+    def find(self, sequences: Sequence[str]) -> list[Found]:
+        known = {} if self._remembered is None else self._remembered
+        new = [each for each in dict.fromkeys(sequences) if each and each not in known]
+        store = self._reference.store
+        hits = stored_hits(store, self.search_key, new)
+        if self._reference.residues and (left := [each for each in new if each not in hits]):
+            hits.update(zip(left, self._searcher.search(left), strict=True))
+        own_hits = stored_hits(store, self.own_search_key, new) if self._own else {}
+        if self._own and (left := [each for each in new if each not in own_hits]):
+            for each, found in zip(left, self._own_searcher.search(left), strict=True):
+                own_hits[each] = tuple(
+                    hit._replace(private=self._own[hit.subject].private) for hit in found
+                )
+        known.update((each, Found(hits.get(each, ()), own_hits.get(each, ()))) for each in new)
+        return [known.get(each, Found()) for each in sequences]
+
+    @cached_property
+    def _own(self) -> dict[str, Entry]:
+        outside = self._content.entries_outside(self._reference)
+        return {key: entry for key, entry in outside.items() if entry.sequence}
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        return search.Searcher(
+            self._reference.targets, sensitive=self._sensitive, threads=self._threads
+        )
+
+    @cached_property
+    def _own_searcher(self) -> "Searcher":
+        return search.Searcher(
+            search.SequenceTargets({key: entry.sequence for key, entry in self._own.items()}),
+            sensitive=self._sensitive,
+            threads=self._threads,
+            extra_residues=self._reference.residues,
+        )
+
+
+def search_key(reference: Reference, sensitive: bool) -> bytes:
+    return digest_of(f"{reference.targets.digest} {search.REVISION} {sensitive}")

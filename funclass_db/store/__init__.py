@@ -1,0 +1,1 @@
+"""The peewee models, migrations and every query. The only place with SQL."""

@@ -1,0 +1,180 @@
+"""One SQLite file: opening it, reading it in batches, and writing it in short transactions."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import peewee
+
+from ..errors import StoreError
+from ..files import whole_file
+from ..records import PathLike
+from . import migrations
+from .binding import bound_to
+
+LOCK_WAIT_SECONDS = 300
+_MAX_PARAMETERS = 30_000
+_ROWS_PER_INSERT = 100
+_PRAGMAS = {"foreign_keys": 1, "cache_size": -65_536, "cache_spill": 0, "secure_delete": 0}
+
+Row = tuple[Any, ...]
+Item = TypeVar("Item")
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+class Store:
+    """Each thread gets its own connection. A missing file is made on first use.
+
+    The journal is SQLite's default rollback journal: unlike WAL it is safe on a network disk,
+    and it leaves one complete file behind. Its price is that a reader holds up a commit, so every
+    read here is fetched at once and no cursor outlives its call.
+    """
+
+    def __init__(self, path: PathLike, *, read_only: bool = False, create: bool = True) -> None:
+        self.path = Path(path).absolute()
+        exists = self.path.exists()
+        if not exists and (read_only or not create):
+            raise StoreError(f"there is no database at {path}; `funclass import` makes one")
+        if self.path.is_dir() or not self.path.parent.is_dir():
+            raise StoreError(f"{path} is not a file in an existing folder")
+        places = self.path, self.path.resolve().parent  # the journal is made beside the file
+        self.read_only = read_only or (exists and not all(os.access(p, os.W_OK) for p in places))
+        self.database = peewee.SqliteDatabase(
+            f"{self.path.as_uri()}?mode={'ro' if self.read_only else 'rwc'}",
+            uri=True,
+            pragmas=_PRAGMAS,
+            timeout=LOCK_WAIT_SECONDS,
+        )
+        self._prepared = False
+        if exists:
+            self.prepare()
+
+    def prepare(self) -> None:
+        if not self._prepared:
+            self._prepared = True
+            try:
+                migrations.prepare(self)
+            except BaseException:
+                self._prepared = False
+                self.close()
+                raise
+
+    def close(self) -> None:
+        self.database.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Bind the models to this file, and put SQLite's failures into plain words."""
+        self.prepare()
+        try:
+            with bound_to(self.database):
+                yield
+        except (sqlite3.Error, peewee.DatabaseError) as error:
+            cause = error if isinstance(error, sqlite3.Error) else getattr(error, "orig", error)
+            raise StoreError(f"{self.path} {_complaint(cause)}") from error
+
+    @contextmanager
+    def consistent(self) -> Iterator[None]:
+        """Reads that see one state of the file. Writers wait meanwhile."""
+        with self.reading(), self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that holds the write lock from its start; inside another, part of it."""
+        if self.read_only:
+            raise StoreError(f"{self.path} is read-only")
+        with self.reading(), self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        connection = self.database.connection()
+        if connection.in_transaction:
+            yield
+            return
+        try:
+            self._begin(connection, begin)
+            yield
+            connection.commit()
+        finally:
+            connection.rollback()  # a no-op after a commit, or once a full disk has forced one
+
+    @staticmethod
+    def _begin(connection: sqlite3.Connection, begin: str) -> None:
+        # SQLite's own wait backs off to 100 ms, and so misses the gaps between another's batches.
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        connection.execute("PRAGMA busy_timeout = 20")
+        try:
+            while not connection.in_transaction:
+                try:
+                    connection.execute(begin)
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                        raise
+        finally:
+            connection.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+
+    def rows(self, sql: str, *parameters: object) -> list[Row]:
+        with self.reading():
+            found: list[Row] = self.database.execute_sql(sql, parameters).fetchall()
+            return found
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        found = self.rows(sql, *parameters)
+        return found[0][0] if found else None
+
+    def rows_in(self, sql: str, values: Collection[Any], *parameters: object) -> list[Row]:
+        """Run a query whose `IN ({})` is filled with `values`; they follow any other parameters."""
+        found: list[Row] = []
+        for batch in batched(sorted(values), _MAX_PARAMETERS):
+            found += self.rows(sql.replace("{}", ",".join("?" * len(batch))), *parameters, *batch)
+        return found
+
+    def insert(self, table: str, columns: str, rows: Sequence[Row]) -> None:
+        """Bulk load, inside `writing`. Many rows a statement halve the cost of a row."""
+        one = f"({','.join('?' * (columns.count(',') + 1))})"
+        into = f"INSERT INTO {table} ({columns}) VALUES "
+        whole = len(rows) - len(rows) % _ROWS_PER_INSERT
+        blocks = (
+            tuple(chain.from_iterable(rows[start : start + _ROWS_PER_INSERT]))
+            for start in range(0, whole, _ROWS_PER_INSERT)
+        )
+        connection = self.database.connection()
+        if whole:
+            connection.executemany(into + ",".join([one] * _ROWS_PER_INSERT), blocks)
+        connection.executemany(into + one, rows[whole:])
+
+    def next_id(self, table: str) -> int:
+        """The first free id, inside `writing`."""
+        return int(self.value(f"SELECT coalesce(max(id), 0) + 1 FROM {table}"))
+
+    def backup(self, path: PathLike) -> None:
+        """A consistent copy, made while others read and write."""
+        with (
+            whole_file(path, never=(self.path,)) as draft,
+            closing(sqlite3.connect(draft)) as copy,
+            self.reading(),
+        ):
+            self.database.connection().backup(copy)
+
+
+def _complaint(error: BaseException) -> str:
+    code = getattr(error, "sqlite_errorname", "_").split("_")[1]
+    return {
+        "NOTADB": "is not a funclass database",
+        "BUSY": f"stayed locked by another program for {LOCK_WAIT_SECONDS} seconds",
+        "FULL": "could not be written: the disk is full. What was finished before is safe",
+        "CORRUPT": "is damaged; restore a backup",
+    }.get(code, f"could not be used: {error}")

@@ -1,0 +1,430 @@
+"""The tables. Query them inside `with db.models():`; schema/README.md explains each one."""
+
+from typing import Any
+
+from peewee import (
+    BlobField,
+    BooleanField,
+    CompositeKey,
+    FloatField,
+    ForeignKeyField,
+    IntegerField,
+    Model,
+    TextField,
+)
+from playhouse.sqlite_ext import AutoIncrementField
+
+from .binding import proxy
+
+
+class Table(Model):
+    id: Any
+
+    class Meta:
+        database = proxy
+        legacy_table_names = False
+
+
+def _ref(model: Any, *, null: bool = False, backref: str = "+", index: bool = True) -> Any:
+    return ForeignKeyField(model, null=null, backref=backref, index=index)
+
+
+def _owner(model: Any, backref: str) -> Any:
+    """A parent whose deletion takes the row along. It leads the table's key, so needs no index."""
+    return ForeignKeyField(model, backref=backref, on_delete="CASCADE", index=False)
+
+
+# Values that many rows share, each stored once.
+
+
+class Term(Table):
+    """A keyword, location, EC number, InterPro id, GO id or class id."""
+
+    text = TextField(unique=True)
+
+
+class TermList(Table):
+    digest = BlobField(unique=True)
+
+
+class TermListMember(Table):
+    term_list = _owner(TermList, "members")
+    term = _ref(Term)
+    evidence = TextField(default="")
+
+    class Meta:
+        primary_key = CompositeKey("term_list", "term", "evidence")
+        without_rowid = True
+
+
+class Phrase(Table):
+    """A protein name or a FUNCTION comment; comments that say the same share a `gist`."""
+
+    digest = BlobField(unique=True)
+    text = TextField()
+    gist = BlobField(null=True, index=True)
+
+
+class Organism(Table):
+    digest = BlobField(unique=True)
+    name = TextField()
+    taxon_id = IntegerField(null=True)
+    lineage = TextField()
+
+
+class Sequence(Table):
+    digest = BlobField(unique=True)
+    length = IntegerField()
+    residues = TextField()
+
+
+# The reference.
+
+
+class Snapshot(Table):
+    """One state of the reference. It has no `created` until its import ends."""
+
+    digest = TextField()
+    sequences_digest = TextField()
+    entries = IntegerField()
+    residues = IntegerField()
+    source = TextField()
+    release = TextField()
+    created = TextField(null=True)
+    pruned = BooleanField(default=False)
+
+
+class Entry(Table):
+    """A revision. It is in snapshots `since` to `until` - 1; without `since`, in none."""
+
+    accession = TextField(index=True)
+    digest = BlobField()
+    private = BooleanField()
+    since = IntegerField(null=True, index=True)
+    until = IntegerField(null=True)
+    entry_name = TextField(index=True)
+    name = _ref(Phrase, null=True)
+    function = _ref(Phrase, null=True)
+    organism = _ref(Organism, null=True, backref="entries")
+    sequence = _ref(Sequence, null=True, backref="entries")
+    keywords = _ref(TermList, null=True)
+    locations = _ref(TermList, null=True)
+    ec = _ref(TermList, null=True)
+    interpro = _ref(TermList, null=True)
+    go = _ref(TermList, null=True)
+
+
+Entry.add_index(Entry.index(Entry.until).where(Entry.until.is_null(False)))
+
+
+class Alias(Table):
+    """Another name of an entry: a `secondary` accession, a `locus` or a `gene`."""
+
+    entry = _owner(Entry, "aliases")
+    kind = TextField()
+    text = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("entry", "kind", "text")
+        without_rowid = True
+
+
+Alias.add_index(Alias.index(Alias.text.collate("NOCASE"), name="alias_text"))
+
+
+class Mapping(Table):
+    """A line of interpro2go, with its snapshots as in `Entry`."""
+
+    interpro = TextField()
+    go = TextField()
+    since = IntegerField()
+    until = IntegerField(null=True)
+
+
+# Schemes and words.
+
+
+class Scheme(Table):
+    """A scheme that only adds classes `extends` the one before and stores just those."""
+
+    digest = TextField(unique=True)
+    extends = _ref("self", null=True)
+    notation = TextField()
+    release = TextField()
+
+
+class SchemeClass(Table):
+    scheme = _owner(Scheme, "classes")
+    key = TextField()
+    name = TextField()
+    branch = TextField()
+
+    class Meta:
+        indexes = ((("scheme", "key"), True),)
+
+
+class SchemeParent(Table):
+    child = _owner(SchemeClass, "parents")
+    parent = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("child", "parent")
+        without_rowid = True
+
+
+class SchemeReplacement(Table):
+    """An id that is no longer used; `new` is empty when nothing replaces it."""
+
+    scheme = _owner(Scheme, "replacements")
+    old = TextField()
+    new = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("scheme", "old", "new")
+        without_rowid = True
+
+
+class CachedScheme(Table):
+    """The newest GO or EC scheme that was imported, for `train` to use unasked."""
+
+    notation = TextField(unique=True)
+    scheme = _ref(Scheme)
+
+
+class WordSet(Table):
+    digest = TextField(unique=True)
+
+
+class Word(Table):
+    word_set = _owner(WordSet, "words")
+    text = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("word_set", "text")
+        without_rowid = True
+
+
+class WordCollection(Table):
+    name = TextField(unique=True)
+    word_set = _ref(WordSet)
+
+
+class Description(Table):
+    """The name of an instance, as a set of recognised words reduces it."""
+
+    word_set = _owner(WordSet, "descriptions")
+    name = ForeignKeyField(Phrase, backref="+", on_delete="CASCADE")
+    text = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("word_set", "name")
+        indexes = ((("word_set", "text"), False),)
+        without_rowid = True
+
+
+# Work in progress.
+
+
+class Job(Table):
+    """A process that is writing in batches. What it leaves behind is cleared once it is gone."""
+
+    id = AutoIncrementField()
+    exclusive = BooleanField()
+    host = TextField()
+    pid = IntegerField()
+    process_start = FloatField()
+    heartbeat = FloatField()
+    snapshot = _ref(Snapshot)
+
+
+def _worker() -> Any:
+    return ForeignKeyField(Job, null=True, backref="+", on_delete="SET NULL")
+
+
+# Bases.
+
+
+class Base(Table):
+    """A deleted base loses its `name`; `label` keeps it for the runs that remain."""
+
+    name = TextField(null=True, unique=True)
+    label = TextField()
+
+
+class Version(Table):
+    """It has no `base` or `number` until all its instances are written."""
+
+    id = AutoIncrementField()
+    base = _ref(Base, null=True, backref="versions", index=False)
+    number = IntegerField(null=True)
+    parent = _ref("self", null=True)
+    scheme = _ref(Scheme)
+    closed_scheme = BooleanField()
+    word_set = _ref(WordSet)
+    collection = TextField()
+    label_source = TextField()
+    digest = TextField(index=True)
+    instances_digest = TextField()
+    instances = IntegerField()
+    active = IntegerField()
+    negatives = IntegerField()
+    origin = TextField()
+    message = TextField()
+    created = TextField()
+    job = _worker()
+
+    class Meta:
+        indexes = ((("base", "number"), True),)
+
+
+class Instance(Table):
+    """What a version changes about one protein; without an `entry`, it removes it."""
+
+    version = _owner(Version, "changes")
+    accession = TextField()
+    entry = _ref(Entry, null=True)
+    classes = _ref(TermList, null=True)
+    active = BooleanField()
+    successes = IntegerField(null=True)
+    attempts = IntegerField(null=True)
+
+    class Meta:
+        primary_key = CompositeKey("version", "accession")
+        indexes = ((("accession", "version"), False),)
+        without_rowid = True
+
+
+class LeftOut(Table):
+    """A row of a labels file that could not be trained on."""
+
+    version = ForeignKeyField(Version, backref="left_out", on_delete="CASCADE")
+    line = IntegerField()
+    key = TextField()
+    label = TextField()
+    cause = TextField()
+
+
+class Tag(Table):
+    base = _owner(Base, "tags")
+    name = TextField()
+    version = _ref(Version, backref="tags")
+
+    class Meta:
+        primary_key = CompositeKey("base", "name")
+        without_rowid = True
+
+
+# Runs.
+
+
+class Run(Table):
+    """It has no `finished` until its last query is stored."""
+
+    id = AutoIncrementField()
+    version = _ref(Version, backref="runs")
+    snapshot = _ref(Snapshot, backref="runs")
+    method = TextField()
+    method_revision = IntegerField()
+    settings = TextField()
+    source = TextField()
+    input_digest = TextField()
+    queries = IntegerField()
+    called = IntegerField()
+    started = TextField()
+    finished = TextField(null=True)
+    job = _worker()
+
+
+class HitList(Table):
+    """The hits of a sequence under one `search`, or without one, hits that a user gave."""
+
+    search = BlobField(null=True)
+    sequence = _ref(Sequence, null=True, index=False)
+
+    class Meta:
+        indexes = ((("sequence", "search"), True),)
+
+
+class Hit(Table):
+    hit_list = _owner(HitList, "hits")
+    rank = IntegerField()
+    subject = TextField()
+    evalue = FloatField()
+    bits = FloatField()
+    identity = FloatField()
+    length = IntegerField()
+    query_start = IntegerField()
+    query_end = IntegerField()
+    subject_start = IntegerField()
+    subject_end = IntegerField()
+    query_length = IntegerField()
+    subject_length = IntegerField()
+    mismatches = IntegerField()
+    gap_openings = IntegerField()
+    private = BooleanField()
+
+    class Meta:
+        primary_key = CompositeKey("hit_list", "rank")
+        without_rowid = True
+
+
+class Query(Table):
+    """One protein of a run: what was given, and the best hit that counted."""
+
+    run = _owner(Run, "query_rows")
+    position = IntegerField()
+    name = TextField()
+    description = TextField()
+    problem = TextField()
+    sequence = _ref(Sequence, null=True, backref="queries")
+    accession = TextField()
+    scanned = BooleanField()
+    domains = _ref(TermList, null=True)
+    searched = BooleanField()
+    hits = _ref(HitList, null=True)
+    own_hits = _ref(HitList, null=True)
+    reason = TextField()
+    best_hit = TextField()
+    identity = FloatField(null=True)
+    query_coverage = FloatField(null=True)
+    subject_coverage = FloatField(null=True)
+
+    class Meta:
+        indexes = ((("run", "position"), True), (("name", "run"), True))
+
+
+class Evidence(Table):
+    """Every class's score, and the tables that explain them, each as zlib-compressed JSON."""
+
+    query = ForeignKeyField(Query, primary_key=True, backref="evidence", on_delete="CASCADE")
+    scores = BlobField()
+    tables = BlobField()
+
+
+class Prediction(Table):
+    query = _owner(Query, "predictions")
+    rank = IntegerField()
+    scheme_class = _ref(SchemeClass, backref="predictions")
+    confidence = FloatField()
+
+    class Meta:
+        primary_key = CompositeKey("query", "rank")
+        without_rowid = True
+
+
+class Evaluation(Table):
+    id = AutoIncrementField()
+    version = _ref(Version, backref="evaluations")
+    summary = TextField()
+    results = TextField()
+    created = TextField()
+
+
+class Migration(Table):
+    """A format version that this file has reached, and when."""
+
+    format_version = IntegerField(primary_key=True)
+    applied = TextField()
+
+
+TABLES: list[type[Table]] = Table.__subclasses__()

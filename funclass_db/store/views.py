@@ -1,0 +1,80 @@
+"""Views that make plain SQL pleasant."""
+
+
+def _terms(column: str) -> str:
+    return f"""(SELECT group_concat(t.text, '; ') FROM term_list_member m
+     JOIN term t ON t.id = m.term_id WHERE m.term_list_id = e.{column}_id) AS {column}"""
+
+
+VIEWS = {
+    "current_entries": f"""
+SELECT e.accession, e.entry_name, n.text AS name, o.name AS organism, o.lineage,
+  f.text AS function,
+  {_terms("keywords")},
+  {_terms("locations")},
+  {_terms("ec")},
+  {_terms("interpro")},
+  {_terms("go")},
+  s.residues AS sequence
+FROM entry e
+JOIN (SELECT max(id) AS id FROM snapshot WHERE created IS NOT NULL) now
+  ON e.since <= now.id AND (e.until IS NULL OR e.until > now.id)
+LEFT JOIN phrase n ON n.id = e.name_id
+LEFT JOIN phrase f ON f.id = e.function_id
+LEFT JOIN organism o ON o.id = e.organism_id
+LEFT JOIN sequence s ON s.id = e.sequence_id""",
+    "versions": """
+SELECT b.name AS base, v.number AS version, v.instances, v.active, v.negatives, v.origin,
+  v.message, v.created, v.digest
+FROM version v JOIN base b ON b.id = v.base_id
+WHERE b.name IS NOT NULL""",
+    "current_labels": """
+WITH RECURSIVE line(base, id) AS (
+  SELECT b.name, max(v.id) FROM base b JOIN version v ON v.base_id = b.id
+  WHERE b.name IS NOT NULL GROUP BY b.id
+  UNION ALL
+  SELECT line.base, v.parent_id FROM line JOIN version v USING (id) WHERE v.parent_id IS NOT NULL
+), latest AS (
+  SELECT line.base, i.accession, i.entry_id, i.classes_id, i.active, max(i.version_id)
+  FROM line JOIN instance i ON i.version_id = line.id GROUP BY line.base, i.accession
+)
+SELECT latest.base, latest.accession, t.text AS class, latest.active
+FROM latest
+LEFT JOIN term_list_member m ON m.term_list_id = latest.classes_id
+LEFT JOIN term t ON t.id = m.term_id
+WHERE latest.entry_id IS NOT NULL""",
+    "runs": """
+SELECT r.id AS run, b.label AS base, v.number AS version, r.snapshot_id AS snapshot, r.method,
+  r.settings, r.source, r.queries, r.called, r.started, r.finished
+FROM run r JOIN version v ON v.id = r.version_id JOIN base b ON b.id = v.base_id""",
+    "predictions": """
+SELECT r.id AS run, b.label AS base, v.number AS version, r.method, r.finished AS date,
+  q.position, q.name AS query, c.key AS class, c.name, p.confidence, q.reason, q.best_hit,
+  q.identity, q.query_coverage, q.subject_coverage, s.residues AS sequence
+FROM run r
+JOIN version v ON v.id = r.version_id
+JOIN base b ON b.id = v.base_id
+JOIN query q ON q.run_id = r.id
+LEFT JOIN prediction p ON p.query_id = q.id
+LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
+LEFT JOIN sequence s ON s.id = q.sequence_id
+WHERE r.finished IS NOT NULL""",
+    "hits": """
+SELECT q.run_id AS run, q.name AS query, h.subject, h.evalue, h.bits, h.identity, h.length,
+  h.query_start, h.query_end, h.subject_start, h.subject_end, h.private
+FROM query q JOIN hit h ON h.hit_list_id IN (q.hits_id, q.own_hits_id)""",
+    "class_ancestors": """
+WITH RECURSIVE schemes(run, id) AS (
+  SELECT r.id, v.scheme_id FROM run r JOIN version v ON v.id = r.version_id
+  UNION ALL
+  SELECT run, extends_id FROM schemes JOIN scheme USING (id) WHERE extends_id IS NOT NULL
+), up(run, class, ancestor) AS (
+  SELECT DISTINCT run, class, class FROM predictions WHERE class IS NOT NULL
+  UNION
+  SELECT up.run, up.class, p.parent FROM up
+  JOIN schemes USING (run)
+  JOIN scheme_class c ON c.scheme_id = schemes.id AND c.key = up.ancestor
+  JOIN scheme_parent p ON p.child_id = c.id
+)
+SELECT run, class, ancestor FROM up""",
+}
