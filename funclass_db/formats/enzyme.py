@@ -1,0 +1,52 @@
+"""The ENZYME database: `enzclass.txt`, `enzyme.dat`, or the two joined."""
+
+import re
+
+from ..scheme import Scheme, SchemeClass
+from .notation import EC_NUMBER, implied_parents
+from .scheme_building import final_successors, with_implied_parents
+from .source import Source
+
+_CLASS_LINE = re.compile(r"([1-7]\. ?[0-9-]+\. ?[0-9-]+\. ?-) +(\S.*)")
+_RELEASE = re.compile(r"^(?:Release: +|CC +Release of )(\S+)", re.MULTILINE)
+_SIGNS = re.compile(r"^(?:ID   [1-7]\.[0-9]+\.[0-9]+\.n?[0-9]+ *$|[1-7]\. -\. -\.- )", re.MULTILINE)
+
+
+def is_enzyme(source: Source) -> bool:
+    return bool(_SIGNS.search(source.head))
+
+
+def read_enzyme(source: Source) -> Scheme:
+    names: dict[str, str] = {}
+    number, open_since = "", 0
+    for line, text in source.lines():
+        if text.startswith("ID   "):
+            number, open_since = text[5:].strip(), line
+            if not EC_NUMBER.fullmatch(number):
+                raise source.error(f"'{number:.40}' is not an EC number", line)
+            names[number] = ""
+        elif text.startswith("DE   ") and open_since:
+            joint = "" if names[number].endswith("-") else " "
+            names[number] += joint + text[5:].strip()
+        elif text.startswith("//"):
+            open_since = 0
+        elif found := _CLASS_LINE.match(text):
+            number = found[1].replace(" ", "")
+            names[number] = found[2]
+        elif number in names and text.startswith(" " * 10) and not names[number].endswith("."):
+            names[number] += " " + text.strip()
+    if open_since:
+        raise source.error("the file is cut off: its last entry has no closing //", open_since)
+    classes, successors = {}, {}
+    for number, name in names.items():
+        name = name.strip().removesuffix(".")
+        if name.startswith(("Transferred entry", "Deleted entry")):
+            successors[number] = tuple(EC_NUMBER.findall(name))
+        else:
+            classes[number] = SchemeClass(number, name, implied_parents(number, "ec"))
+    # enzyme.dat never lists the upper levels, so their absence is no news.
+    has_upper_levels = any(number.endswith("-") for number in classes)
+    complete = with_implied_parents(classes, "ec", source, tell=has_upper_levels)
+    release = _RELEASE.search(source.head)
+    replaced = final_successors(successors, {each.id for each in complete})
+    return Scheme(complete, "ec", release[1] if release else "", replaced)

@@ -1,0 +1,42 @@
+"""How proteins are named."""
+
+import re
+
+ACCESSION = re.compile(r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}")
+INTERPRO_ID = re.compile(r"IPR[0-9]{6}")
+GO_ID = re.compile(r"GO:[0-9]{7}")
+
+_DECORATED = re.compile(
+    rf"(?:UniRef\d+_|UniProt(?:KB)?(?:/[\w-]+)?:|SP:|TR:|AFDB:AF-|AF-)?({ACCESSION.pattern})"
+    r"(?:-\d+)?(?:\.\d+)?(?:[-:]PRO_\d+|-F\d+.*)?",
+    re.IGNORECASE | re.ASCII,
+)
+_ENTRY_NAME = re.compile(r"([A-Z0-9]{1,10}_[A-Z0-9]{1,5})(?:\.\d+)?", re.IGNORECASE | re.ASCII)
+_NAME_SEPARATORS = re.compile(r"[\s;/,]+")
+
+
+def subject_keys(subject: str) -> tuple[str, ...]:
+    """The accessions or entry names that a hit id or a label key may mean, most exact first.
+
+    >>> subject_keys("sp|P12345.2|AATM_RABIT")
+    ('sp|P12345.2|AATM_RABIT', 'P12345', 'AATM_RABIT')
+    """
+    parts = subject.split("|")
+    accessions = [found[1].upper() for part in parts if (found := _DECORATED.fullmatch(part))]
+    names = [
+        found[1].upper()
+        for part in parts
+        if (found := _ENTRY_NAME.fullmatch(part)) and part != "BL_ORD_ID"
+    ]
+    local = parts[1:2] if parts[0] == "lcl" else []
+    return tuple(dict.fromkeys([subject, *local, *accessions, *names]))
+
+
+def is_accession(text: str) -> bool:
+    """Whether the text holds a UniProt accession, in any of the forms that hit ids take."""
+    return any(map(_DECORATED.fullmatch, text.split("|")))
+
+
+def split_names(text: str) -> list[str]:
+    """The gene or locus names in a cell."""
+    return [name for name in _NAME_SEPARATORS.split(text) if name]

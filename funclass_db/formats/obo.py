@@ -1,0 +1,84 @@
+"""Ontologies in OBO format."""
+
+import re
+
+from ..scheme import Scheme, SchemeClass
+from .scheme_building import final_successors
+from .source import Source
+
+_TAG = re.compile(
+    r"\n(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|relationship(?=: *part_of ))"
+    r": *(?:part_of +(?=\S+:))?(.*)"
+)
+_HEADER_TAG = re.compile(r"^(data-version|date|default-namespace): *(.*\S)", re.MULTILINE)
+_NAME_END = re.compile(r" (?:!.*|\{\w+=.*\})$")
+
+
+def is_obo(source: Source) -> bool:
+    return bool(re.search(r"\Aformat-version:|^\[Term\] *$", source.head, re.MULTILINE))
+
+
+def read_obo(source: Source) -> Scheme:
+    """The current terms, joined by `is_a` and by `part_of` within a branch."""
+    header = dict(_HEADER_TAG.findall(source.head.partition("\n[")[0]))
+    terms: dict[str, SchemeClass] = {}
+    successors: dict[str, tuple[str, ...]] = {}
+    for line, chunk in source.chunks("\n[", 0):
+        for stanza in chunk.split("\n["):
+            if stanza.lstrip("[").startswith("Term]"):
+                term, obsolete = _term(stanza, header.get("default-namespace", ""), successors)
+                if not term.id or term.id in terms:
+                    fault = f"repeats the id {term.id}" if term.id else "has no id"
+                    raise source.error(f"this term {fault}", line)
+                if not obsolete:
+                    terms[term.id] = term
+            line += stanza.count("\n") + 1
+    replaced = final_successors(successors, terms)
+    prefixes = {term_id.partition(":")[0] for term_id in terms}
+    classes = []
+    for term in terms.values():
+        parents = set()
+        for parent in term.parents:
+            if parent in terms:
+                if terms[parent].branch == term.branch:
+                    parents.add(parent)
+            elif parent not in replaced and parent.partition(":")[0] in prefixes:
+                raise source.error(
+                    f"{term.id} has the parent {parent}, which the file lacks; is it cut off?"
+                )
+        classes.append(SchemeClass(term.id, term.name, tuple(sorted(parents)), term.branch))
+    release = header.get("data-version") or header.get("date", "")
+    dated = re.search(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", release)
+    return Scheme(classes, "ontology", dated[0] if dated else release, replaced)
+
+
+def _term(
+    stanza: str, branch: str, successors: dict[str, tuple[str, ...]]
+) -> tuple[SchemeClass, bool]:
+    """A term, and whether it is obsolete. The ids that it retires go into `successors`."""
+    term_id = name = ""
+    obsolete = False
+    parents, alternatives, replacements = [], [], []
+    for tag, value in _TAG.findall(stanza):
+        if tag == "name":
+            name = _NAME_END.sub("", value.strip())
+            name = re.sub(r"\\(.)", r"\1", name) if "\\" in name else name
+            continue
+        word = value.partition(" ")[0]
+        if tag in ("is_a", "relationship"):
+            parents.append(word)
+        elif tag == "id":
+            term_id = word
+        elif tag == "namespace":
+            branch = word
+        elif tag == "alt_id":
+            alternatives.append(word)
+        elif tag == "replaced_by":
+            replacements.append(word)
+        else:
+            obsolete = word == "true"
+    for alternative in alternatives:
+        successors[alternative] = (term_id,)
+    if obsolete:
+        successors[term_id] = tuple(replacements) or successors.get(term_id, ())
+    return SchemeClass(term_id, name, tuple(parents), branch), obsolete
