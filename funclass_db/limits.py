@@ -12,3 +12,5 @@ MAX_WORKBOOK_SIZE = 256_000_000
 """Bytes in an xlsx file once unpacked."""
 MAX_WORKBOOK_EXPANSION = 100
 MAX_WORKBOOK_ROWS = 1_048_576
+MAX_RESPONSE_SIZE = 256_000_000
+"""Bytes in one page of an answer from UniProt."""

@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 
 from ..progress import log
 from ..records import Hit
@@ -54,23 +55,24 @@ def is_plausible(hit: Hit) -> bool:
 
 def tabular_hits(source: Source) -> Iterator[tuple[str, list[Hit]]]:
     """Each run of rows about one query."""
+    for query, rows in groupby(_alignments(source), key=itemgetter(0)):
+        yield query, [hit for _, hit in rows if hit]
+
+
+def _alignments(source: Source) -> Iterator[tuple[str, Hit | None]]:
     # Comments hold commas, so a commented file with no hits would pass for CSV.
     commented = source.head.startswith("# ") and "\n# Query: " in source.head
     rows = map(_split_at_spaces, table_rows(source, "\t" if commented else find_delimiter(source)))
     opening = opening_rows(rows)
     columns = _standard_columns(opening)
-    query, announced, expected = "", "", 0
-    alignments: list[Hit] = []
+    announced, expected = "", 0
     for line, cells in chain(_from_header(opening, source), rows):
         if cells[0].startswith("# Query:"):
             announced = "".join(cells[0].split()[2:3])
         elif counted := re.fullmatch(r"# ([0-9]{1,9}) hits found", cells[0]):
             expected = int(counted[1])
             if announced and not expected:
-                if alignments:
-                    yield query, alignments
-                query, alignments = "", []
-                yield announced, []
+                yield announced, None
         elif cells[0].startswith("# Fields:"):
             columns = _titled_columns(",".join(cells).partition(":")[2].split(","))
             _require_enough(columns, source, line)
@@ -78,21 +80,10 @@ def tabular_hits(source: Source) -> Iterator[tuple[str, list[Hit]]]:
             columns = _titled_columns(cells)
             _require_enough(columns, source, line)
         elif not cells[0].startswith("#"):
-            name, hit = _hit(cells, columns, source, line)
             expected -= 1
-            if name != query and alignments:
-                yield query, alignments
-                alignments = []
-            query = name
-            # With --unal 1, DIAMOND lists a query that has no hit against `*`.
-            if hit:
-                alignments.append(hit)
-            else:
-                yield name, []
+            yield _hit(cells, columns, source, line)
     if expected > 0:
         raise source.error(f"the file is cut off: {expected} hits of {announced} are missing")
-    if alignments:
-        yield query, alignments
 
 
 def _split_at_spaces(row: Row) -> Row:
@@ -163,7 +154,7 @@ def _hit(cells: list[str], columns: _Columns, source: Source, line: int) -> tupl
         raise source.error(cause, line) from None
     try:
         query, subject = value["query"].split()[0], value["subject"].split()[0]
-        if subject == "*":
+        if subject == "*":  # How DIAMOND's --unal lists a query that has no hit.
             return query, None
         counts = [_count(value.get(field, "0")) for field in _COUNTS]
         if "identity" in value:

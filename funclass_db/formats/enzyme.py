@@ -16,6 +16,11 @@ def is_enzyme(source: Source) -> bool:
     return bool(_SIGNS.search(source.head))
 
 
+def release_of(source: Source) -> str:
+    release = _RELEASE.search(source.head)
+    return release[1] if release else ""
+
+
 def read_enzyme(source: Source) -> Scheme:
     names: dict[str, str] = {}
     number, open_since = "", 0
@@ -47,6 +52,5 @@ def read_enzyme(source: Source) -> Scheme:
     # enzyme.dat never lists the upper levels, so their absence is no news.
     has_upper_levels = any(number.endswith("-") for number in classes)
     complete = with_implied_parents(classes, "ec", source, tell=has_upper_levels)
-    release = _RELEASE.search(source.head)
     replaced = final_successors(successors, {each.id for each in complete})
-    return Scheme(complete, "ec", release[1] if release else "", replaced)
+    return Scheme(complete, "ec", release_of(source), replaced)

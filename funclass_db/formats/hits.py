@@ -15,6 +15,7 @@ from .xml_records import root_tag
 __all__ = ["read_hits", "subject_keys"]
 
 _PAIRWISE = re.compile(r"\A(?:T|PSI|DELTA|RPS)?BLAST[NPX]? [0-9]|^Query= ", re.MULTILINE)
+_BROKEN_DIAMOND = re.compile(r"</Hsp>\s*</Iteration_hits>|<Iteration_hits>\s*</Hit_hsps>")
 _USE = "search with -outfmt 6, 7 (tabular), 5 or 16 (XML)"
 
 
@@ -22,6 +23,8 @@ def read_hits(path: PathLike) -> Iterator[tuple[str, list[Hit]]]:
     """Each query with its hits, best first. A query whose rows are scattered comes again."""
     with open_source(path) as source:
         root = root_tag(source)
+        if root and _BROKEN_DIAMOND.search(source.head):
+            raise source.error("this version of DIAMOND writes broken XML; use --outfmt 6")
         if root in ("BlastOutput", "BlastXML2", "BlastOutput2"):
             queries = xml_hits(source)
         elif _PAIRWISE.search(source.head):

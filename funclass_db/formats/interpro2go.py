@@ -14,6 +14,11 @@ def is_interpro2go(source: Source) -> bool:
     return bool(re.match(r"(?:!.*\n\s*)*+InterPro:IPR", source.head))
 
 
+def release_of(source: Source) -> str:
+    dated = re.search(r"^!(?:version )?date: *(\S+)", source.head, re.MULTILINE)
+    return dated[1].replace("/", "-") if dated else ""
+
+
 def read_interpro2go(path: PathLike) -> Iterator[tuple[str, str]]:
     """Pairs of InterPro id and GO id."""
     with open_source(path) as source:

@@ -18,15 +18,26 @@ def is_obo(source: Source) -> bool:
     return bool(re.search(r"\Aformat-version:|^\[Term\] *$", source.head, re.MULTILINE))
 
 
+def _header(source: Source) -> dict[str, str]:
+    return dict(_HEADER_TAG.findall(source.head.partition("\n[")[0]))
+
+
+def release_of(source: Source) -> str:
+    header = _header(source)
+    release = header.get("data-version") or header.get("date", "")
+    dated = re.search(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", release)
+    return dated[0] if dated else release
+
+
 def read_obo(source: Source) -> Scheme:
     """The current terms, joined by `is_a` and by `part_of` within a branch."""
-    header = dict(_HEADER_TAG.findall(source.head.partition("\n[")[0]))
+    default_branch = _header(source).get("default-namespace", "")
     terms: dict[str, SchemeClass] = {}
     successors: dict[str, tuple[str, ...]] = {}
     for line, chunk in source.chunks("\n[", 0):
         for stanza in chunk.split("\n["):
             if stanza.lstrip("[").startswith("Term]"):
-                term, obsolete = _term(stanza, header.get("default-namespace", ""), successors)
+                term, obsolete = _term(stanza, default_branch, successors)
                 if not term.id or term.id in terms:
                     fault = f"repeats the id {term.id}" if term.id else "has no id"
                     raise source.error(f"this term {fault}", line)
@@ -47,9 +58,7 @@ def read_obo(source: Source) -> Scheme:
                     f"{term.id} has the parent {parent}, which the file lacks; is it cut off?"
                 )
         classes.append(SchemeClass(term.id, term.name, tuple(sorted(parents)), term.branch))
-    release = header.get("data-version") or header.get("date", "")
-    dated = re.search(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", release)
-    return Scheme(classes, "ontology", dated[0] if dated else release, replaced)
+    return Scheme(classes, "ontology", release_of(source), replaced)
 
 
 def _term(

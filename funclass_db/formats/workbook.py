@@ -42,7 +42,7 @@ def workbook_rows(source: Source) -> Iterator[tuple[int, list[str]]]:
 
 
 def _load(source: Source) -> Any:
-    import openpyxl
+    import openpyxl  # type: ignore[import-untyped,unused-ignore]
 
     too_large = source.error("the workbook unpacks to too much; save the table as TSV")
     packed = io.BytesIO()
