@@ -45,17 +45,22 @@ def folder() -> Path:
     return platformdirs.user_cache_path("funclass_db", appauthor=False)
 
 
-def arrays(kind: str, key: str, build: Callable[[], Arrays]) -> Arrays:
+def arrays(
+    kind: str,
+    key: str,
+    build: Callable[[], Arrays],
+    usable: Callable[[Arrays], bool] = lambda _: True,
+) -> Arrays:
     """The read-only arrays stored under `kind` and `key`, built first if need be.
 
-    `key` must cover everything that the arrays depend on. Where they cannot be stored, they
-    are returned from memory.
+    `key` must cover everything that the arrays depend on. A stored item that `usable` rejects
+    is replaced. Arrays that cannot be stored are returned from memory.
     """
     path = _path(kind, key)
-    if (found := _use(path)) is not None:
+    if (found := _use(path)) is not None and usable(found):
         return found
     with _build_lock(path):
-        if (found := _use(path)) is not None:
+        if (found := _use(path)) is not None and usable(found):
             return found
         built = {name: np.asarray(array, order="C").view() for name, array in build().items()}
         for array in built.values():
@@ -69,6 +74,7 @@ def arrays(kind: str, key: str, build: Callable[[], Arrays]) -> Arrays:
                 path.parent,
                 error.strerror,
             )
+            return built
         return _use(path) or built
 
 

@@ -1,0 +1,161 @@
+"""The kernels that Python calls. A record arrives as a sequence of one."""
+
+from collections.abc import Sequence
+
+from funclass_db.search.kernels.align import Pair, Path
+from funclass_db.search.kernels.candidates import align, corrected_score, rank_targets, segment_of
+from funclass_db.search.kernels.composition import LETTER, local_bias, mask
+from funclass_db.search.kernels.machine import advance, at, kernel, larger, prefetch, smaller
+from funclass_db.search.kernels.seeds import find_diagonals, word_at
+from funclass_db.search.kernels.tables import (
+    BLOSUM,
+    FILTER_SCORES,
+    FLANK_OFFSETS,
+    GROUP,
+    GROUP_SCORES,
+    NO_GROUP,
+)
+from funclass_db.search.layout import (
+    BLANK,
+    BLOCK,
+    BLOCK_BYTES,
+    CODES,
+    FOUND_WORDS,
+    I32,
+    I64,
+    MARGIN,
+    MAX_BAND,
+    PLANES,
+    U8,
+    Alignment,
+    Batch,
+    Scratch,
+    Segment,
+    Settings,
+)
+
+COLUMNS = len(Alignment._fields)
+SEEDS_AHEAD = 16
+OUTSIDE_QUERY = -100
+
+
+def sort_seeds(segments: Sequence[Segment], first: int, last: int, placing: int) -> int:
+    """One pass of the counting sort over some sequences: mask and count, or else place."""
+    segment = segments[0]
+    for target in range(first, last):
+        position, end = at(segment.starts, target), at(segment.starts, target + 1) - MARGIN
+        if not placing:
+            mask(advance(segment.residues, position), end - position)
+        while position < end:
+            word = word_at(segment.residues, position, segment.weight)
+            if word >= 0:
+                seed = at(segment.buckets, word + 2 - placing)
+                segment.buckets[word + 2 - placing] = seed + 1
+                if placing:
+                    segment.positions[seed] = position
+            position += segment.stride
+    return 0
+
+
+def fill_flanks(segments: Sequence[Segment], first: int, last: int) -> int:
+    segment = segments[0]
+    for seed in range(first, last):
+        coming = at(segment.positions, smaller(seed + SEEDS_AHEAD, last - 1))
+        prefetch(segment.residues, coming + FLANK_OFFSETS[segment.weight, 0])
+        prefetch(segment.residues, coming + FLANK_OFFSETS[segment.weight, 2 * PLANES - 1])
+        around = advance(segment.residues, at(segment.positions, seed))
+        block = advance(segment.flanks, seed // BLOCK * BLOCK_BYTES + seed % BLOCK)
+        for plane in range(PLANES):
+            low = GROUP[at(around, FLANK_OFFSETS[segment.weight, 2 * plane])] & 15
+            high = GROUP[at(around, FLANK_OFFSETS[segment.weight, 2 * plane + 1])] & 15
+            block[plane * BLOCK] = high << 4 | low
+    return 0
+
+
+@kernel
+def prepare_query(query: U8, length: int, scratch: Scratch) -> None:
+    mask(query, length)
+    for row in range(length + 2 * MARGIN):
+        scratch.bias[row] = 0
+    local_bias(query, length, advance(scratch.bias, MARGIN))
+    for row in range(length + 2 * MARGIN):
+        code, bias = at(query, row - MARGIN), scratch.bias[row]
+        for other in range(CODES):
+            scratch.profile[row * CODES + other] = FILTER_SCORES[code, other] + bias
+        for group in range(NO_GROUP):
+            scratch.group_profile[row * NO_GROUP + group] = GROUP_SCORES[code, group]
+    for letter in range(BLANK):
+        stripe = advance(scratch.stripes, letter * (length + 2 * MAX_BAND))
+        for position in range(length + 2 * MAX_BAND):
+            stripe[position] = OUTSIDE_QUERY
+        for position in range(length):
+            stripe[MAX_BAND + position] = BLOSUM[letter, at(query, position) & LETTER]
+
+
+@kernel
+def whole_path(query: U8, length: int) -> Path:
+    """A sequence against itself. That is no accident of composition, so nothing is masked."""
+    score = 0
+    for position in range(length):
+        letter = at(query, position) & LETTER
+        score += larger(BLOSUM[letter, letter], 0)
+    return Path(score, score, length, 0, length, 0, 0, length, 0, length, 0, 0)
+
+
+@kernel
+def write_path(row: I64, pair: Pair, path: Path) -> None:
+    """Fill the columns of an `Alignment` from `identities` on."""
+    row[4], row[5] = path.identities, path.length
+    row[6], row[7] = path.query_start + 1, path.query_end
+    row[8], row[9] = path.target_start + 1, path.target_end
+    row[10], row[11] = pair.query_length, pair.target_length
+    row[12], row[13] = path.mismatches, path.gap_openings
+
+
+def search(
+    batches: Sequence[Batch],
+    segments: Sequence[Segment],
+    segment_count: int,
+    copies: Sequence[I32],
+    all_settings: Sequence[Settings],
+    scratches: Sequence[Scratch],
+) -> int:
+    """Align each query of the batch to its most promising targets. Returns the rows written."""
+    batch, settings, scratch = batches[0], all_settings[0], scratches[0]
+    written = 0
+    for number in range(batch.size):
+        query = advance(batch.residues, at(batch.starts, number))
+        length = at(batch.starts, number + 1) - at(batch.starts, number) - MARGIN
+        prepare_query(query, length, scratch)
+        twin, least = batch.twins[number], batch.least_diagonal[number]
+        if twin >= 0:
+            path = whole_path(query, length)
+            row = advance(batch.alignments, written * COLUMNS)
+            row[0], row[1], row[2], row[3] = number, twin, 0, 1000 * path.score
+            write_path(row, Pair(query, length, query, length), path)
+            written += 1
+
+        found = 0
+        for part in range(segment_count):
+            found = find_diagonals(
+                query, length, least, segments[part], copies[0], settings, scratch, found
+            )
+        ranked = rank_targets(segments, segment_count, scratch, found, twin, settings.candidates)
+        for rank in range(ranked):
+            stretches = advance(scratch.found, scratch.ranking[2 * rank + 1] * FOUND_WORDS)
+            target = stretches[0]
+            segment = segment_of(segments, segment_count, target)
+            start = at(segment.starts, target - segment.first)
+            end = at(segment.starts, target - segment.first + 1) - MARGIN
+            pair = Pair(query, length, advance(segment.residues, start), end - start)
+            path = align(pair, stretches, settings.band_margin, batch.least_score[number], scratch)
+            if path.unmasked_score > 0:
+                row = advance(batch.alignments, written * COLUMNS)
+                row[0], row[1], row[2] = number, target, rank
+                row[3] = corrected_score(pair, path, scratch.counts)
+                write_path(row, pair, path)
+                written += 1
+    return written
+
+
+EXPORTED = (sort_seeds, fill_flanks, search)
