@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from .errors import InputError
 from .records import PathLike
@@ -31,6 +32,26 @@ def whole_file(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> It
         raise InputError(f"cannot be written: {error.strerror or error}", path) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def text_file(
+    output: PathLike | TextIO, *, never: tuple[PathLike | None, ...] = ()
+) -> Iterator[TextIO]:
+    """`whole_file` for text. A stream that is open already passes through."""
+    if not isinstance(output, str | os.PathLike):
+        yield output
+        return
+    with (
+        whole_file(output, never=never) as draft,
+        draft.open("w", encoding="utf-8", newline="") as out,
+    ):
+        yield out
+
+
+def as_path(given: object) -> PathLike | None:
+    """For arguments that are either a file's name or the data itself."""
+    return given if isinstance(given, str | os.PathLike) else None
 
 
 def check_output(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> None:

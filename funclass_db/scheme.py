@@ -33,7 +33,7 @@ class Scheme:
         release: str = "",
         replaced: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
-        self.classes = {each.id: each for each in classes}
+        self.classes: Mapping[str, SchemeClass] = {each.id: each for each in classes}
         self.notation: Notation = notation
         self.release = release
         self.replaced = dict(replaced or {})
@@ -73,6 +73,13 @@ class Scheme:
             parents = self[class_id].parents
             found = self._depths[class_id] = 1 + max(map(self.depth, parents), default=0)
         return found
+
+    def path(self, class_id: str) -> list[SchemeClass]:
+        """From the top level down to the class, by the longest way."""
+        path = [self[class_id]]
+        while path[0].parents:
+            path.insert(0, self[max(sorted(path[0].parents), key=self.depth)])
+        return path
 
     def most_specific(self, class_ids: Iterable[str]) -> tuple[str, ...]:
         """Those of the classes that are no ancestor of another, sorted."""

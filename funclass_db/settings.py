@@ -1,7 +1,7 @@
 """The choices that a prediction depends on."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 from .errors import InputError, NotFoundError
 
@@ -30,3 +30,17 @@ class Settings:
             raise NotFoundError("accuracy level", self.accuracy, THRESHOLDS)
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
             raise InputError(f"a confidence lies between 0 and 1, not at {self.min_confidence}")
+
+
+class Choices(TypedDict, total=False):
+    """The fields of `Settings`, as keyword arguments."""
+
+    method: str
+    accuracy: Accuracy
+    min_confidence: float | None
+    taxon: str
+    ignore_same: bool
+    sensitive: bool
+    feature_selection: bool
+    weighted_interpro: bool
+    min_proteins: int

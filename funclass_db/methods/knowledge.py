@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from ..formats.hits import subject_keys
+from ..formats.identifiers import subject_keys
 from ..records import Entry, Hit, Instance, Query, digest_of
 from ..scheme import Scheme
 from ..store.content import Content

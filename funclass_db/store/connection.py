@@ -32,6 +32,20 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
+def is_sqlite(path: PathLike) -> bool:
+    if not Path(path).is_file():
+        return False
+    # Not `open`: closing any descriptor of a file drops this process's locks on it.
+    try:
+        with closing(
+            sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro", uri=True)
+        ) as file:
+            file.execute("PRAGMA schema_version")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorname != "SQLITE_NOTADB"
+    return True
+
+
 class Store:
     """Each thread gets its own connection. A missing file is made on first use.
 
@@ -92,10 +106,13 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction that holds the write lock from its start; inside another, part of it."""
-        if self.read_only:
-            raise StoreError(f"{self.path} is read-only")
+        self.require_writable()
         with self.reading(), self._transaction("BEGIN IMMEDIATE"):
             yield
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise StoreError(f"{self.path} is read-only")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:

@@ -67,7 +67,11 @@ def insert_entries(
     aliases = [
         (number, kind, text)
         for number, e in zip(ids, entries, strict=True)
-        for kind, texts in (("gene", e.genes), ("locus", e.loci), ("secondary", e.secondary_accessions))
+        for kind, texts in (
+            ("gene", e.genes),
+            ("locus", e.loci),
+            ("secondary", e.secondary_accessions),
+        )
         for text in texts
     ]
     store.insert("alias", "entry_id, kind, text", aliases)
@@ -156,7 +160,9 @@ def _organism(entry: Entry) -> _Organism | None:
     return (entry.organism, entry.taxon_id, entry.lineage) if known else None
 
 
-def _intern_organisms(store: Store, organisms: list[_Organism | None]) -> dict[_Organism | None, int]:
+def _intern_organisms(
+    store: Store, organisms: list[_Organism | None]
+) -> dict[_Organism | None, int]:
     def as_row(organism: _Organism | None) -> tuple[str, int | None, str]:
         assert organism
         return organism[0], organism[1], LINEAGE_SEPARATOR.join(organism[2])

@@ -38,7 +38,7 @@ def _owner(model: Any, backref: str) -> Any:
 
 
 class Term(Table):
-    """A keyword, location, EC number, InterPro id, GO id or class id."""
+    """A keyword, location, EC number, InterPro id, GO id, class id or accession."""
 
     text = TextField(unique=True)
 
@@ -327,7 +327,9 @@ class Run(Table):
     method_revision = IntegerField()
     settings = TextField()
     source = TextField()
-    input_digest = TextField()
+    input_digest = TextField(index=True)
+    search = BlobField()
+    own_search = BlobField()
     queries = IntegerField()
     called = IntegerField()
     started = TextField()
@@ -383,6 +385,7 @@ class Query(Table):
     searched = BooleanField()
     hits = _ref(HitList, null=True)
     own_hits = _ref(HitList, null=True)
+    ignored = _ref(TermList, null=True)
     reason = TextField()
     best_hit = TextField()
     identity = FloatField(null=True)

@@ -108,6 +108,16 @@ class Reference:
             )
         )
 
+    def titles(self, accessions: Collection[str]) -> dict[str, tuple[str, str]]:
+        """Each entry's name and organism."""
+        rows = self.store.rows_in(
+            f"""SELECT e.accession, coalesce(n.text, ''), coalesce(o.name, '') FROM entry e
+                LEFT JOIN phrase n ON n.id = e.name_id LEFT JOIN organism o ON o.id = e.organism_id
+                WHERE {self.holds} AND e.accession IN ({{}})""",
+            accessions,
+        )
+        return {accession: (name, organism) for accession, name, organism in rows}
+
     def identical(self, sequences: Collection[str]) -> dict[str, list[str]]:
         """The accessions that have exactly each sequence."""
         by_digest = {digest_of(each): each for each in sequences}

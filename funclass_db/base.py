@@ -1,0 +1,112 @@
+"""One version of a base."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, TextIO, Unpack
+
+from . import operations
+from .errors import InputError
+from .files import as_path
+from .operations.changes import Difference, Summary, differences
+from .records import Instance, PathLike
+from .results import ClassCount, count_classes
+from .run import Run
+from .scheme import Scheme
+from .settings import Choices, Settings
+from .store import versions
+from .store.committing import LeftOut
+from .store.connection import Store
+from .store.content import Content
+
+if TYPE_CHECKING:
+    from .operations.submitting import Accessions, Sequences
+
+
+class Base:
+    """It never changes: training, through the database, gives another `Base`."""
+
+    def __init__(
+        self, store: Store, info: versions.VersionInfo, summary: Summary | None = None
+    ) -> None:
+        self._store, self._content = store, Content(store, info)
+        self.info = info
+        self.summary = summary
+        """What the call that returned this object changed; None from `Database.base`."""
+
+    def __str__(self) -> str:
+        return str(self.info)
+
+    def __repr__(self) -> str:
+        return f"<Base {self}, {self.info.instances} instances>"
+
+    @property
+    def name(self) -> str:
+        return self.info.base
+
+    @property
+    def version(self) -> int:
+        return self.info.number
+
+    @property
+    def scheme(self) -> Scheme:
+        return self._content.scheme
+
+    @property
+    def words(self) -> frozenset[str]:
+        """The recognised words that this version pins."""
+        return self._content.words
+
+    def instances(self) -> list[Instance]:
+        return list(self._content.instances().values())
+
+    def class_counts(self) -> list[ClassCount]:
+        """The classes in use, as a tree, with the instances in each."""
+        return count_classes(self.scheme, self._content.label_counts())
+
+    def left_out(self) -> list[LeftOut]:
+        """The rows of labels that the training of this version could not use."""
+        return [LeftOut(*row) for row in versions.left_out(self._store, self.info)]
+
+    def diff(self, other: "Base") -> Iterator[Difference]:
+        """The instances that differ in the other version, which may be of another base."""
+        return differences(self._content.changes_to(other._content))
+
+    def classify(
+        self,
+        sequences: "Sequences | None" = None,
+        *,
+        hits: PathLike | None = None,
+        accessions: "Accessions | None" = None,
+        interpro: PathLike | None = None,
+        snapshot: int | None = None,
+        fetch: bool = False,
+        threads: int | None = None,
+        resume: bool = False,
+        side_file: PathLike | None = None,
+        **settings: Unpack[Choices],
+    ) -> Run:
+        """Classify and store a run. `sequences` is a file, SeqRecords, or a dict by name.
+
+        `snapshot` is an earlier state of the reference, and `fetch` downloads entries that
+        `hits` or `accessions` name and the cache lacks. With `resume`, an interrupted run of the
+        same queries and settings goes on. The run goes into `side_file` if one is given, and into
+        a new one in the current folder if the database is read-only.
+        """
+        inputs = operations.submitting.Inputs(sequences, hits, accessions, interpro)
+        how = operations.classifying.Execution(threads, resume, side_file)
+        download = partial(operations.fetching.fetch_missing, self._store) if fetch else None
+        store, info = operations.classifying.classify(
+            self._content, inputs, Settings(**settings), how, snapshot, download
+        )
+        return Run(store, info, [self._store.path, *inputs.paths])
+
+    def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
+        """As the paper's `text`, or as a `db` of its own, which a `.db` file gets by default."""
+        path = as_path(output)
+        format = format or ("db" if str(path).endswith((".db", ".sqlite")) else "text")
+        if format == "text":
+            operations.interchange.export_text(self._content, output)
+        elif format == "db" and path:
+            operations.interchange.export_database(self._content, path)
+        else:
+            raise InputError("a base goes out as `text`, or as `db` into a file")

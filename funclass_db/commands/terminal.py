@@ -1,0 +1,154 @@
+"""What a person sees: tables on standard output; progress and remarks on standard error."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import progress
+from ..formats.output.tables import Rows, cell_text, one_line, save_table, write_table
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_BAR_DELAY_SECONDS = 0.5
+_TABLE_PAGE = 500
+
+
+class _Session(logging.Handler):
+    """Shows the library's remarks, and a bar for whatever takes a while."""
+
+    def __init__(self, quiet: bool) -> None:
+        super().__init__(logging.WARNING if quiet else logging.INFO)
+        self.quiet = quiet
+        self._started = time.monotonic()
+        self._bar: Progress | None = None
+        self._task: tuple[str, TaskID] | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            say(f"Warning: {record.getMessage()}", style="yellow", always=True)
+        else:
+            say(record.getMessage())
+
+    def advance(self, task: str, done: int, total: int | None) -> None:
+        if total and time.monotonic() - self._started < _BAR_DELAY_SECONDS:
+            return
+        assert self.lock
+        with self.lock:  # the search reports from a thread of its own
+            bar = self._bar = self._bar or _new_bar()
+            if self._task and self._task[0] != task:
+                bar.remove_task(self._task[1])
+                self._task = None
+            self._task = self._task or (task, bar.add_task(one_line(task), total=total))
+            bar.update(self._task[1], completed=done, total=total)
+
+    def clear(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar = self._task = None
+
+
+def _new_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress, TextColumn
+
+    _, *columns = Progress.get_default_columns()
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.start()
+    return bar
+
+
+_sessions: list[_Session] = []
+
+
+@contextmanager
+def session(*, quiet: bool) -> Iterator[None]:
+    current = _Session(quiet)
+    _sessions.append(current)
+    progress.log.addHandler(current)
+    progress.log.setLevel(logging.INFO)
+    try:
+        with progress.listening(current.advance if sys.stderr.isatty() and not quiet else None):
+            yield
+    finally:
+        current.clear()
+        progress.log.removeHandler(_sessions.pop())
+
+
+def clear_progress() -> None:
+    for each in _sessions:
+        each.clear()
+
+
+def is_quiet() -> bool:
+    return any(each.quiet for each in _sessions)
+
+
+def say(text: str, *, style: str | None = None, always: bool = False) -> None:
+    """One line on standard error. Text is never read as markup."""
+    if is_quiet() and not always:
+        return
+    clear_progress()
+    if sys.stderr.isatty():
+        from rich.console import Console
+
+        Console(stderr=True, soft_wrap=True).out(one_line(text), style=style, highlight=False)
+    else:
+        print(one_line(text), file=sys.stderr)
+
+
+def wants_table(format: str | None, output: Path | None) -> bool:
+    return not output and (format == "table" or (format is None and sys.stdout.isatty()))
+
+
+def show(columns: Sequence[str], rows: Rows, format: str | None, output: Path | None) -> None:
+    """A Rich table for a terminal; for a pipe or a file, TSV or the format asked for."""
+    if output:
+        save_table(columns, rows, output, format)
+    elif wants_table(format, output):
+        draw(columns, rows)
+    else:
+        clear_progress()
+        write_table(columns, rows, format or "tsv", sys.stdout)
+
+
+def draw(columns: Sequence[str], rows: Rows, *, title: str = "", stderr: bool = False) -> None:
+    """A long table is drawn a page at a time, so that it starts at once."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    remaining = iter(rows)
+    page = list(islice(remaining, _TABLE_PAGE))
+    clear_progress()
+    console = Console(stderr=stderr)
+    if title:
+        console.print(Text(one_line(title), style="bold"))
+    for rows_now in chain([page], iter(lambda: list(islice(remaining, _TABLE_PAGE)), [])):
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for n, name in enumerate(columns):
+            is_number = any(isinstance(row[n], int | float) for row in rows_now)
+            table.add_column(
+                Text(one_line(name)), justify="right" if is_number else "left", overflow="fold"
+            )
+        for row in rows_now:
+            table.add_row(*(Text(cell_text(value)) for value in row))
+        console.print(table)
+    console.print()
+
+
+def counted(number: int, thing: str, plural: str = "") -> str:
+    return f"{number:,} {thing if number == 1 else plural or thing + 's'}"

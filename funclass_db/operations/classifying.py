@@ -1,0 +1,222 @@
+"""Queries through search, method and threshold into a stored run."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from .. import progress
+from ..errors import InputError, NotFoundError
+from ..methods import method_named
+from ..methods.calling import calls, threshold
+from ..methods.homologues import Found
+from ..methods.knowledge import Knowledge
+from ..methods.protocol import BELOW_THRESHOLD, Method
+from ..records import PathLike, Query, Verdict, digest_of
+from ..results import BestHit, Outcome, RunInfo, Submission
+from ..settings import Settings
+from ..store import outcomes, runs
+from ..store.connection import Store, batched
+from ..store.content import Content
+from ..store.jobs import job
+from ..store.reference import Reference
+from ..store.spool import spool
+from .submitting import Inputs, Submitter
+
+BATCH = 500
+_Searched = tuple[list[Submission], list[Found]]
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How a run is carried out. None of this changes a prediction."""
+
+    threads: int | None = None
+    resume: bool = False
+    side_file: PathLike | None = None
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.threads < 1:
+            raise InputError("--threads must be at least 1")
+
+
+def classify(
+    content: Content,
+    inputs: Inputs,
+    settings: Settings,
+    how: Execution,
+    snapshot: int | None = None,
+    fetch: Callable[[Collection[str]], Reference] | None = None,
+) -> tuple[Store, RunInfo]:
+    """The finished run, and the file that holds it."""
+    method_named(settings.method)
+    with spool() as queries:
+        submitter = Submitter(queries, content, Reference(content.store, snapshot), fetch)
+        submitter.read(inputs)
+        work = _Work(content, submitter.reference, settings, how)
+        return work.run(queries, queries.count, queries.digest, str(inputs))
+
+
+def reclassify(
+    run: RunInfo, content: Content, settings: Settings, how: Execution
+) -> tuple[Store, RunInfo]:
+    store = content.store
+    work = _Work(content, Reference(store, run.snapshot), settings, how)
+    queries = outcomes.submissions(store, run.number)
+    return work.run(queries, run.queries, run.input_digest, f"queries of run {run.number}")
+
+
+@dataclass
+class _Work:
+    content: Content
+    reference: Reference
+    settings: Settings
+    how: Execution
+
+    def run(
+        self, queries: Iterable[Submission], total: int, input_digest: str, source: str
+    ) -> tuple[Store, RunInfo]:
+        store = self.content.store
+        target = self._side_file(input_digest) or store
+        broken = self._broken_run(target, input_digest) if self.how.resume else None
+        if broken and target is store:  # as it began, whatever has been trained or imported since
+            self.content = Content(store, runs.version_of(store, broken))
+            self.reference = Reference(store, broken.snapshot)
+        _check_taxon(self.settings, self.reference)
+        knowledge = Knowledge(
+            self.content,
+            self.reference,
+            sensitive=self.settings.sensitive,
+            threads=self.how.threads,
+        )
+        method = method_named(self.settings.method)(knowledge, self.settings)
+        version = self.content.version.id
+        if target is not store:
+            version = runs.stand_in(target, self.content, self.reference.info)
+        searches = knowledge.homologues.search_key, knowledge.homologues.own_search_key
+        recipe = runs.Recipe(
+            version, self.reference.number, self.settings, method.revision, input_digest, *searches
+        )
+        if broken and runs.recipe_of(target, broken) != recipe:
+            raise InputError(f"run {broken.number} was begun by another release; start it afresh")
+
+        with job(target) as work:
+            run = (
+                runs.take_over(work, broken.number)
+                if broken
+                else runs.start_run(work, recipe, source)
+            )
+            scheme, done = runs.scheme_of(target, run), run.queries
+            try:
+                with closing(self._searched(knowledge, islice(queries, done, None))) as batches:
+                    for batch, found in batches:
+                        progress.report("Classifying", done, total)
+                        results = judge(knowledge, method, self.settings, batch, found)
+                        outcomes.append_outcomes(work, run.number, recipe, scheme, results)
+                        done += len(batch)
+            except InputError:
+                if not broken:
+                    runs.discard_run(work, run.number)
+                raise
+            return target, runs.finish_run(work, run.number)
+
+    def _side_file(self, input_digest: str) -> Store | None:
+        store, path = self.content.store, self.how.side_file
+        if path is None and store.read_only:
+            named = f"{self.content.digest} {self.reference.digest} {self.settings} {input_digest}"
+            path = Path(f"{store.path.stem}-run-{digest_of(named).hex()[:8]}.db")
+        return None if path is None else Store(path)
+
+    def _broken_run(self, target: Store, input_digest: str) -> RunInfo | None:
+        for run in reversed(runs.runs_of_input(target, input_digest)):
+            if not run.finished and (run.base, run.settings) == (
+                self.content.version.base,
+                self.settings,
+            ):
+                progress.log.info("Resuming run %d after %d queries", run.number, run.queries)
+                return run
+        progress.log.info("No unfinished run has these queries and settings, so a new one begins")
+        return None
+
+    def _searched(
+        self, knowledge: Knowledge, queries: Iterable[Submission]
+    ) -> Generator[_Searched, None, None]:
+        """Batches with their hits. The next is searched while this one is scored and stored."""
+
+        def search(batch: list[Submission]) -> _Searched:
+            wanted = [query.sequence if query.hits is None else "" for query in batch]
+            return batch, knowledge.homologues.find(wanted)
+
+        batches = batched(queries, BATCH)
+        if self.how.threads == 1:
+            yield from map(search, batches)
+            return
+        with ThreadPoolExecutor(1) as searcher:
+            ahead: deque[Future[_Searched]] = deque()
+            try:
+                for batch in batches:
+                    ahead.append(searcher.submit(copy_context().run, search, batch))
+                    if len(ahead) > 1:
+                        yield ahead.popleft().result()
+                while ahead:
+                    yield ahead.popleft().result()
+            finally:
+                for waiting in ahead:
+                    waiting.cancel()
+                searcher.submit(self.content.store.close)
+
+
+def judge(
+    knowledge: Knowledge,
+    method: Method,
+    settings: Settings,
+    batch: Sequence[Submission],
+    found: Sequence[Found],
+) -> list[Outcome]:
+    entries = knowledge.reference.entries({each.accession for each in batch if each.accession})
+    queries = [
+        Query(
+            each.name,
+            each.sequence,
+            entries.get(each.accession),
+            knowledge.usable(*hits) if each.hits is None else each.hits,
+            each.domains,
+            each.problem,
+        )
+        for each, hits in zip(batch, found, strict=True)
+    ]
+    if settings.ignore_same:
+        queries = knowledge.without_same_hits(queries)
+    verdicts = iter(method.predict([query for query in queries if not query.problem]))
+    results, at_least = [], threshold(settings)
+    for submission, query, hits in zip(batch, queries, found, strict=True):
+        verdict = Verdict(reason=query.problem) if query.problem else next(verdicts)
+        called = calls(verdict.scores, knowledge.scheme, at_least)
+        if verdict.scores and not called:
+            verdict = replace(verdict, reason=BELOW_THRESHOLD)
+        best = BestHit()
+        if query.hits:
+            hit = query.hits[0]
+            shares = hit.identity, hit.query_coverage, hit.subject_coverage
+            best = BestHit(hit.subject, *(share and round(share, 3) for share in shares))
+        given, ignored = submission.hits or hits.hits, set[str]()
+        if settings.ignore_same:
+            ignored = {hit.subject for hit in set(given + hits.own_hits) - set(query.hits)}
+        results.append(
+            Outcome(submission, called, verdict, best, given, hits.own_hits, tuple(sorted(ignored)))
+        )
+    return results
+
+
+def _check_taxon(settings: Settings, reference: Reference) -> None:
+    if not settings.taxon:
+        return
+    if settings.method != "weighted":
+        raise InputError(f"--taxon applies to the weighted method, not to {settings.method}")
+    taxa = reference.taxa()
+    if settings.taxon.casefold() not in {taxon.casefold() for taxon in taxa}:
+        raise NotFoundError("cached entry in the taxon", settings.taxon, taxa)

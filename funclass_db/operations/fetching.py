@@ -1,0 +1,58 @@
+"""Downloads into the cache. Only accessions and UniProt queries ever leave the machine."""
+
+import tempfile
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from .. import cache, remote
+from ..errors import InputError, NotFoundError
+from ..formats.identifiers import is_accession
+from ..progress import log
+from ..store.connection import Store
+from ..store.reference import Reference
+from .identifying import fetchable
+from .importing import ImportReport, import_files
+
+RESOURCES = ("swissprot", "go", "ec", "interpro2go")
+
+
+def fetch(store: Store, what: Sequence[str], query: str | None) -> list[ImportReport]:
+    resources: list[Any] = [each.lower() for each in what if each.lower() in RESOURCES]
+    accessions = [each.upper() for each in what if each.lower() not in RESOURCES]
+    if odd := [each for each in accessions if not is_accession(each)]:
+        raise NotFoundError("resource or UniProt accession", odd[0].lower(), RESOURCES)
+    if not (what or query):
+        raise InputError(f"name what to fetch: {', '.join(RESOURCES)}, accessions, or --query")
+    store.require_writable()
+    reports = []
+    for resource in resources:
+        # A lasting folder, so that a download that was cut off goes on where it stopped.
+        got = remote.download(resource, cache.folder() / "downloads")
+        reports.append(import_files(store, got.paths, resource == "swissprot", got.release))
+        for path in got.paths:
+            path.unlink()
+    with tempfile.TemporaryDirectory(prefix="funclass-") as folder:
+        downloads = [remote.download_entries(accessions, Path(folder))] if accessions else []
+        downloads += [remote.download_query(query, Path(folder))] if query else []
+        reports += filter(None, (_take_in(store, got) for got in downloads))
+    if not reports:
+        raise InputError("UniProt has no such entry")
+    return reports
+
+
+def fetch_missing(store: Store, keys: Collection[str]) -> Reference:
+    """Get those of the keys that are accessions, and return the reference that has them."""
+    if accessions := fetchable(keys):
+        with tempfile.TemporaryDirectory(prefix="funclass-") as folder:
+            _take_in(store, remote.download_entries(accessions, Path(folder)))
+    return Reference(store)
+
+
+def _take_in(store: Store, got: "remote.Download") -> ImportReport | None:
+    for old, new in got.merged.items():
+        log.info("%s is now %s", old, ", ".join(new))
+    for what, keys in (("deleted", got.deleted), ("not found", got.not_found)):
+        if keys:
+            log.warning("At UniProt, %s: %s", what, ", ".join(keys))
+    return import_files(store, got.paths, False, got.release) if got.paths else None

@@ -1,0 +1,84 @@
+"""Files into the cache: entries, interpro2go, and the GO and EC schemes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..formats.entries import read_entries, recognise
+from ..formats.interpro2go import read_interpro2go
+from ..formats.schemes import read_scheme
+from ..formats.source import rereadable
+from ..records import Entry, PathLike
+from ..scheme import Scheme
+from ..store.connection import Store, batched
+from ..store.importing import BATCH, next_snapshot
+from ..store.reference import Reference
+from ..store.schemes import cache_scheme, cached_scheme
+from .labelling import combined_ec
+
+
+class ImportReport(NamedTuple):
+    added: int
+    changed: int
+    unchanged: int
+    retired: int
+    mappings: int
+    schemes: tuple[str, ...]
+    snapshot: int
+    entries: int
+    """In the whole reference, afterwards."""
+
+
+def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: str) -> ImportReport:
+    with ExitStack() as stack:
+        files: dict[str, list[PathLike]] = {"entries": [], "interpro2go": [], "scheme": []}
+        for path in paths:
+            source = stack.enter_context(rereadable(path))
+            files[recognise(source)].append(source)
+        if full and not files["entries"]:
+            raise InputError("--full needs a file of entries")
+        schemes = [_cacheable_scheme(path) for path in files["scheme"]]
+        pairs = {pair for path in files["interpro2go"] for pair in read_interpro2go(path)}
+        batches = batched(chain.from_iterable(map(read_entries, files["entries"])), BATCH)
+        # Read ahead, so that a fault in a file of ordinary size leaves the database untouched.
+        ahead = list(islice(batches, 1))
+        seen: set[str] = set()
+        with next_snapshot(store, ", ".join(Path(p).name for p in paths), release) as draft:
+            for batch in _draining(ahead, batches):
+                draft.add(batch)
+                if full:
+                    seen.update(entry.accession for entry in batch)
+            if full:
+                draft.retire_reviewed_except(seen)
+            if pairs:
+                draft.set_interpro2go(pairs)
+            draft.also(lambda: _cache_schemes(store, schemes))
+    counts, reference = draft.counts, Reference(store).info
+    return ImportReport(
+        **vars(counts),
+        schemes=tuple(f"{each.notation} {each.release}".strip() for each in schemes),
+        snapshot=reference.snapshot,
+        entries=reference.entries,
+    )
+
+
+def _draining(first: list[list[Entry]], rest: Iterator[list[Entry]]) -> Iterator[list[Entry]]:
+    while first:
+        yield first.pop()
+    yield from rest
+
+
+def _cacheable_scheme(path: PathLike) -> Scheme:
+    scheme = read_scheme(path)
+    if scheme.notation not in ("ec", "ontology"):
+        raise InputError("is a class scheme; give it to `funclass train` as --scheme", path)
+    return scheme
+
+
+def _cache_schemes(store: Store, schemes: list[Scheme]) -> None:
+    for scheme in schemes:
+        last = cached_scheme(store, "ec") if scheme.notation == "ec" else None
+        cache_scheme(store, combined_ec(last, scheme) if last else scheme)

@@ -1,0 +1,88 @@
+"""Choosing a base's scheme, and moving its instances to another."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ..errors import InputError
+from ..formats.notation import notation_of
+from ..records import PathLike
+from ..scheme import Notation, Scheme
+from ..store.committing import Draft, LeftOut
+from ..store.connection import Store
+from ..store.content import Content, Member
+from ..store.schemes import cached_scheme, scheme_digest
+from .labelling import Labeller, Unusable, combined_ec, leaves
+
+_NOTATION_OF_SOURCE: dict[str, Notation] = {"ec": "ec", "go": "ontology", "location": "path"}
+
+
+def starting_scheme(
+    store: Store,
+    head: Content | None,
+    given: Scheme | None,
+    labels: Sequence[str],
+    source: str,
+    path: PathLike | None,
+) -> tuple[Scheme, bool]:
+    """The scheme to resolve labels against, and whether it is closed to new classes."""
+    if given:
+        if given.notation == "ec" and (cached := cached_scheme(store, "ec")):
+            given = combined_ec(cached, given)
+        same = head and scheme_digest(given) == head.scheme.digest
+        return head.scheme if head and same else given, True
+    if head and (head.version.closed_scheme or all(label in head.scheme for label in labels)):
+        return head.scheme, head.version.closed_scheme
+    # Judged from all the labels so far, so that it does not depend on the order they came in.
+    known = list(leaves(head.scheme)) if head else []
+    notation = _NOTATION_OF_SOURCE.get(source) or notation_of([*known, *labels])
+    if head and notation == head.scheme.notation:
+        return head.scheme, False
+    if head and notation == "path" and any(each.parents for each in head.scheme):
+        odd = next(label for label in labels if notation_of([*known, label]) == "path")
+        raise InputError(f"the class '{odd}' is not an id like this base's '{known[0]}'", path)
+    if cached := cached_scheme(store, notation):
+        return cached, True
+    if notation == "ontology":
+        raise InputError(
+            "GO terms need the ontology: give --scheme go-basic.obo, or run `funclass fetch go`",
+            path,
+        )
+    return Scheme((), notation), False
+
+
+def carry_over(draft: Draft, labeller: Labeller) -> dict[str, tuple[Member, Member | None]]:
+    """Each instance of the parent as it is, and as it will be under the labeller's scheme.
+
+    One that loses all its classes goes: it has not become a known negative.
+    """
+    assert draft.parent
+    members = draft.parent.members()
+    successors, causes = {}, {}
+    for label in sorted({label for member in members.values() for label in member.classes}):
+        try:
+            successors[label] = labeller.resolve(label)
+        except Unusable as cause:
+            causes[label] = f"class {cause}"
+    scheme = labeller.scheme()
+    carried = {
+        classes: scheme.most_specific(successors[each] for each in classes if each in successors)
+        for classes in {member.classes for member in members.values()}
+    }
+    moved: dict[str, tuple[Member, Member | None]] = {}
+    for key, member in members.items():
+        draft.left_out += (LeftOut(0, key, c, causes[c]) for c in member.classes if c in causes)
+        classes = carried[member.classes]
+        moved[key] = (
+            member,
+            member._replace(classes=classes) if classes or not member.classes else None,
+        )
+    return moved
+
+
+def resolve_all(labeller: Labeller, labels: Sequence[str]) -> set[str]:
+    """The classes of those labels that name one."""
+    classes = set()
+    for label in labels:
+        with suppress(Unusable):
+            classes.add(labeller.resolve(label))
+    return classes

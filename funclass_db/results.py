@@ -1,0 +1,134 @@
+"""Plain records of what a run was given and what it found."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .records import Hit, Verdict
+from .scheme import Scheme
+from .settings import Settings
+
+
+class Submission(NamedTuple):
+    """One protein as the user gave it."""
+
+    name: str
+    sequence: str = ""
+    description: str = ""
+    problem: str = ""
+    accession: str = ""
+    """The cached entry to classify from its own annotation."""
+    domains: tuple[str, ...] | None = None
+    hits: tuple[Hit, ...] | None = None
+    """None asks for the built-in search."""
+
+
+class Call(NamedTuple):
+    class_id: str
+    name: str
+    branch: str
+    confidence: float
+
+
+class BestHit(NamedTuple):
+    subject: str = ""
+    identity: float | None = None
+    query_coverage: float | None = None
+    subject_coverage: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Everything that a run keeps about one query."""
+
+    submission: Submission
+    calls: tuple[Call, ...]
+    """The most specific classes called, the most confident first, then by id."""
+    verdict: Verdict
+    best_hit: BestHit
+    hits: tuple[Hit, ...] = ()
+    """The hits in the reference, or those that were given."""
+    own_hits: tuple[Hit, ...] = ()
+    """The hits among instances that the reference lacks."""
+    ignored: tuple[str, ...] = ()
+    """The subjects of the hits that `ignore_same` dropped."""
+
+
+class Prediction(NamedTuple):
+    """One called class of one query; a query with no call has one, with an empty `class_id`."""
+
+    query: str
+    class_id: str
+    name: str
+    confidence: float | None
+    reason: str
+    best_hit: str
+    identity: float | None
+    query_coverage: float | None
+    subject_coverage: float | None
+    branch: str
+    run: int
+    base: str
+    version: int
+    date: str
+
+
+PREDICTION_COLUMNS = ("query", "class", *Prediction._fields[2:])
+
+
+class RunInfo(NamedTuple):
+    number: int
+    base: str
+    version: int
+    version_digest: str
+    snapshot: int
+    snapshot_digest: str
+    settings: Settings
+    method_revision: int
+    source: str
+    input_digest: str
+    queries: int
+    called: int
+    started: str
+    finished: str | None
+    """UTC; None while the run is going on, or after it was interrupted."""
+
+
+class Decision(NamedTuple):
+    """`decision` is `accept`, `none` (it has no class), a class, `new:` and a class, or empty."""
+
+    query: str
+    decision: str
+    class_id: str | None = None
+    """The call that `accept` means; None for all the query's calls."""
+    line: int = 0
+
+
+class ClassCount(NamedTuple):
+    class_id: str
+    name: str
+    depth: int
+    direct: int
+    """Proteins for which this is a most specific class."""
+    total: int
+    """Proteins in this class or below it, each counted once."""
+
+
+def count_classes(scheme: Scheme, labelled: Mapping[tuple[str, ...], int]) -> list[ClassCount]:
+    """The classes that hold any protein, each after its parent on its longest path."""
+    direct: Counter[str] = Counter()
+    total: Counter[str] = Counter()
+    for classes, count in labelled.items():
+        direct.update(dict.fromkeys(classes, count))
+        total.update(dict.fromkeys(scheme.closure(classes), count))
+    return [
+        ClassCount(each, scheme[each].name, scheme.depth(each), direct[each], total[each])
+        for each in sorted(total, key=lambda each: [_natural(c.id) for c in scheme.path(each)])
+    ]
+
+
+def _natural(class_id: str) -> str:
+    """A key by which 1.2 comes before 1.10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), class_id.casefold()) + class_id

@@ -1,0 +1,107 @@
+"""A stored classification."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from . import operations
+from .operations.changes import Difference
+from .records import PathLike
+from .results import ClassCount, Outcome, Prediction, RunInfo, count_classes
+from .scheme import Scheme
+from .store import outcomes, predictions, runs
+from .store.connection import Store
+
+if TYPE_CHECKING:
+    from .operations.explaining import Explanation
+
+
+class Run:
+    """Iterating gives its predictions in input order, as `pandas.DataFrame(run)` takes them."""
+
+    def __init__(self, store: Store, info: RunInfo, protected: Iterable[PathLike] = ()) -> None:
+        self._store, self._protected = store, tuple(protected)
+        self.info = info
+
+    def __repr__(self) -> str:
+        return f"<Run {self.number} of {self.info.base}@{self.info.version}>"
+
+    def __iter__(self) -> Iterator[Prediction]:
+        return predictions.predictions(self._store, self._finished)
+
+    @property
+    def number(self) -> int:
+        return self.info.number
+
+    @property
+    def path(self) -> Path:
+        """The file that holds the run: the database, or a side file."""
+        return self._store.path
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return runs.scheme_of(self._store, self.info)
+
+    @property
+    def _finished(self) -> RunInfo:
+        return runs.require_finished(self.info)
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Each query with all that was kept: its hits, every class's score, and the evidence."""
+        return outcomes.outcomes(self._store, self._finished.number, with_hits=True)
+
+    def explain(self, query: str) -> "Explanation":
+        return operations.explaining.explain(self._store, self._finished, query)
+
+    def explanations(self) -> Iterator["Explanation"]:
+        return operations.explaining.explanations(self._store, self._finished)
+
+    def class_counts(self) -> list[ClassCount]:
+        """The called classes and their ancestors, as a tree, with the queries in each."""
+        called = predictions.class_counts(self._store, self._finished.number)
+        return count_classes(self.scheme, called)
+
+    def least_certain(self, count: int = 20) -> list[Prediction]:
+        return operations.reviewing.least_certain(self._store, self._finished, count)
+
+    def diff(self, other: "Run") -> Iterator[Difference]:
+        """The queries whose called classes differ in the other run."""
+        ours, theirs = (self._store, self._finished.number), (other._store, other._finished.number)
+        for names in predictions.query_names(*ours):
+            before, after = (predictions.calls_of(*side, names) for side in (ours, theirs))
+            for name in names:
+                old, new = before[name], after.get(name)
+                if new is None:
+                    yield Difference(name, f"only in run {self.number}", old, ())
+                elif old != new:
+                    change = "changed" if old and new else "lost" if old else "gained"
+                    yield Difference(name, change, old, new)
+        for names in predictions.query_names(*theirs):
+            before = predictions.calls_of(*ours, names)
+            extra = [name for name in names if name not in before]
+            after = predictions.calls_of(*theirs, extra)
+            yield from (Difference(n, f"only in run {other.number}", (), after[n]) for n in extra)
+
+    def export(
+        self,
+        output: PathLike | TextIO,
+        format: str | None = None,
+        *,
+        slim: PathLike | None = None,
+        genome: PathLike | None = None,
+        taxon_id: int | None = None,
+    ) -> None:
+        """Write the calls. Without `format`, a file's extension chooses it; else it is TSV.
+
+        `slim` maps the calls to a GO slim, `genome` is the GenBank or GFF3 file that the format
+        `genome` copies, and `taxon_id` goes into a GAF.
+        """
+        exporter = operations.exporting.Exporter(
+            self._store, self._finished, slim, genome, taxon_id
+        )
+        exporter.write(output, format, self._protected)
+
+    def slimmed(self, slim: PathLike) -> Iterator[Prediction]:
+        """The predictions, mapped to the terms of a GO slim."""
+        return operations.exporting.Exporter(self._store, self._finished, slim).predictions()

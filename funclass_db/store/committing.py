@@ -1,0 +1,211 @@
+"""Adding a version to a base, so that no concurrent change is lost."""
+
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple, Self
+
+from .. import progress
+from ..errors import InputError
+from ..records import Entry, digest_of
+from ..scheme import Scheme
+from . import models, versions
+from .connection import Store, batched
+from .content import Change, Content, Member
+from .digests import Tally, now
+from .entries import ensure_entries, entry_digest
+from .interning import intern_term_lists
+from .jobs import Job, job
+from .reference import Reference, Revision
+from .schemes import save_scheme, scheme_digest
+from .words import describe_entries, save_words, words_digest
+
+BATCH = 20_000
+_UNSTORED = 0
+_ATTEMPTS_WITHOUT_LOCK = 2
+
+
+class LeftOut(NamedTuple):
+    line: int
+    key: str
+    label: str
+    cause: str
+
+
+@dataclass
+class Draft:
+    """The next version: its `parent` with some changes."""
+
+    parent: Content | None
+    scheme: Scheme
+    words: frozenset[str]
+    closed_scheme: bool = False
+    collection: str = ""
+    label_source: str = ""
+    changes: list[Change] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unstored: dict[bytes, Entry] = field(default_factory=dict)
+
+    @classmethod
+    def after(cls, parent: Content, *, like: Content | None = None) -> Self:
+        """No change yet to the instances; scheme and words are the parent's, or another's."""
+        model = like or parent
+        kept = model.version.closed_scheme, model.version.collection, model.version.label_source
+        return cls(parent, model.scheme, model.words, *kept)
+
+    def revision_of(self, entry: Entry) -> Revision:
+        """Take in an entry that the reference does not have."""
+        digest = entry_digest(entry)
+        self.unstored[digest] = entry
+        return Revision(_UNSTORED, digest)
+
+    def change(self, before: Member | None, after: Member | None) -> None:
+        """Note a change, unless it is none."""
+        if before and after and before.content == after.content and after.attempts is None:
+            return
+        if before != after and (member := before or after):
+            self.changes.append(Change(member.accession, before, after))
+
+
+class Committed(NamedTuple):
+    version: versions.VersionInfo
+    draft: Draft
+    is_new: bool
+
+
+Plan = Callable[[Content | None, Reference], Draft]
+
+
+def commit(store: Store, name: str, plan: Plan, origin: str, message: str) -> Committed:
+    """Store what `plan` makes of the base's newest version, planning again if another got in."""
+    if "@" in name:
+        raise InputError(f"history is never rewritten: name the base without a version, not {name}")
+    versions.check_name("base", name)
+
+    def state() -> tuple[versions.VersionInfo | None, Reference]:
+        return versions.newest(store, name), Reference(store)
+
+    head, reference = state()
+    draft = plan(head and Content(store, head), reference)
+    summary = _summary(draft)
+    if head and _same(head, summary):
+        return Committed(head, draft, is_new=False)
+    with job(store) as work:
+        for attempt in count():
+            # Losing race after race to quicker writers must end, so in the end take the lock.
+            with store.writing() if attempt >= _ATTEMPTS_WITHOUT_LOCK else nullcontext():
+                if attempt or Reference(store).number != reference.number:
+                    head, reference = state()
+                    draft = plan(head and Content(store, head), reference)
+                    summary = _summary(draft)
+                    if head and _same(head, summary):
+                        return Committed(head, draft, is_new=False)
+                pending = _write(work, draft, summary | {"origin": origin, "message": message})
+                if _publish(work, name, head, pending):
+                    return Committed(versions.by_id(store, pending), draft, is_new=True)
+    raise AssertionError("the loop above never ends")
+
+
+def _same(head: versions.VersionInfo, summary: dict[str, object]) -> bool:
+    return all(getattr(head, column) == value for column, value in summary.items())
+
+
+def _summary(draft: Draft) -> dict[str, object]:
+    """The new version's hashes and counts, from its parent's and the changes alone."""
+    last = draft.parent.version if draft.parent else None
+    tally = Tally(last.instances_digest) if last else Tally()
+    instances, active, negatives = (
+        (last.instances, last.active, last.negatives) if last else (0,) * 3
+    )
+    for _, before, after in draft.changes:
+        for member, sign, update in ((before, -1, tally.remove), (after, 1, tally.add)):
+            if member:
+                update(member.digest)
+                instances += sign
+                active += sign * member.active
+                negatives += sign * (not member.classes)
+    parts = tally.hex(), scheme_digest(draft.scheme), words_digest(draft.words), draft.label_source
+    return {
+        "digest": digest_of(" ".join(parts)).hex(),
+        "instances_digest": tally.hex(),
+        "instances": instances,
+        "active": active,
+        "negatives": negatives,
+        "label_source": draft.label_source,
+        "closed_scheme": draft.closed_scheme,
+        "collection": draft.collection,
+    }
+
+
+def _write(work: Job, draft: Draft, columns: dict[str, object]) -> int:
+    """Store the version in no base, where nobody sees it."""
+    store, parent = work.store, draft.parent
+    with work.writing():
+        word_set = save_words(store, draft.words)
+        number = int(
+            models.Version.create(
+                parent=parent and parent.version.id,
+                scheme=save_scheme(store, draft.scheme, parent.scheme if parent else None),
+                word_set=word_set,
+                created=now(),
+                job=work.id,
+                **columns,
+            ).id
+        )
+        left_out = [(number, *row) for row in draft.left_out]
+        store.insert("left_out", "version_id, line, key, label, cause", left_out)
+
+    def describe(entry_ids: Iterable[int]) -> None:
+        describe_entries(store, word_set, draft.words, list(entry_ids))
+
+    for done, changes in enumerate(batched(sorted(draft.changes), BATCH)):
+        progress.report("Storing instances", done * BATCH, len(draft.changes))
+        with work.writing():
+            describe(_insert_changes(store, number, changes, draft.unstored))
+    if parent and parent.version.word_set_id != word_set:
+        for rows in batched(parent.select("e.id"), BATCH):
+            with work.writing():
+                describe(entry for _, entry in rows)
+    return number
+
+
+def _insert_changes(
+    store: Store, version: int, changes: list[Change], unstored: dict[bytes, Entry]
+) -> list[int]:
+    """Return the ids of the entries that the changes pin."""
+    kept = [change.after for change in changes if change.after]
+    new = [unstored[each.revision.digest] for each in kept if each.revision.id == _UNSTORED]
+    new_ids = ensure_entries(store, new)
+    entry_ids = [each.revision.id or new_ids[each.revision.digest] for each in kept]
+    classes = intern_term_lists(store, [each.classes for each in kept])
+    rows: list[tuple[object, ...]] = [
+        (
+            version,
+            m.accession,
+            entry,
+            classes.get(m.classes),
+            int(m.active),
+            m.successes,
+            m.attempts,
+        )
+        for m, entry in zip(kept, entry_ids, strict=True)
+    ]
+    rows += [(version, c.accession, None, None, 0, None, None) for c in changes if not c.after]
+    columns = "version_id, accession, entry_id, classes_id, active, successes, attempts"
+    store.insert("instance", columns, rows)
+    return entry_ids
+
+
+def _publish(work: Job, name: str, head: versions.VersionInfo | None, pending: int) -> bool:
+    with work.writing():
+        newest = versions.newest(work.store, name)
+        if (newest and newest.id) != (head and head.id):
+            models.Version.delete_by_id(pending)
+            return False
+        base = models.Base.get(name=name) if head else models.Base.create(name=name, label=name)
+        models.Version.update(
+            base=base, number=head.number + 1 if head else 1, job=None, created=now()
+        ).where(models.Version.id == pending).execute()
+        return True

@@ -1,0 +1,195 @@
+"""Writing the next snapshot of the reference, in batches that show only at the end."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+
+from ..errors import StoreError
+from ..records import Entry, digest_of
+from . import models
+from .connection import Store, batched
+from .digests import Tally, now
+from .entries import entry_digest, insert_entries, load_entries
+from .jobs import Job, job
+from .reference import Reference, in_snapshot
+from .sweeping import drop_unfinished_snapshot, sweep_values
+
+BATCH = 20_000
+
+
+@dataclass
+class ImportCounts:
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    retired: int = 0
+    mappings: int = 0
+
+
+@contextmanager
+def next_snapshot(store: Store, source: str, release: str) -> Iterator["SnapshotDraft"]:
+    """Changes made in the block become one snapshot, or none if they fail or cancel out."""
+    with job(store, exclusive=True) as work:
+        drop_unfinished_snapshot(store)
+        draft = SnapshotDraft(work, source, release)
+        try:
+            yield draft
+        except Exception:
+            with suppress(StoreError):  # on a full disk, the next import or gc does it
+                draft.discard()
+            raise
+        draft.publish()
+
+
+class SnapshotDraft:
+    def __init__(self, work: Job, source: str, release: str) -> None:
+        self._work, self._store = work, work.store
+        self._last = Reference(self._store).info
+        self._number = self._last.snapshot + 1
+        self._holds = in_snapshot(self._number)
+        self._source, self._release = source, release
+        self._content = Tally(self._last.digest)
+        self._sequences = Tally(self._last.sequences_digest)
+        self._entries, self._residues = self._last.entries, self._last.residues
+        self._begun = False
+        self._last_steps: list[Callable[[], None]] = []
+        self.counts = ImportCounts()
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        """Up to `BATCH` entries. The last word on an accession wins."""
+        stored = self._current({entry.accession for entry in entries})
+        partial = {
+            stored[e.accession][0] for e in entries if e.accession in stored and _is_partial(e)
+        }
+        merged = {old.accession: old for old in load_entries(self._store, partial).values()}
+        for entry in entries:
+            old = merged.get(entry.accession)
+            merged[entry.accession] = _updated(old, entry) if old else entry
+        new, digests = [], []
+        for accession, entry in merged.items():
+            digest = entry_digest(entry)
+            if accession in stored and stored[accession][1] == digest:
+                del stored[accession]
+                self.counts.unchanged += 1
+                continue
+            new.append(entry)
+            digests.append(digest)
+            self._content.add(digest)
+            if entry.sequence:
+                self._sequences.add(_target_digest(accession, digest_of(entry.sequence)))
+                self._residues += len(entry.sequence)
+        self._entries += len(new)
+        self.counts.changed += len(stored)
+        self.counts.added += len(new) - len(stored)
+        if new:
+            with self._writing():
+                self._remove(stored)
+                insert_entries(self._store, new, digests, self._number)
+
+    def retire_reviewed_except(self, kept: Collection[str]) -> None:
+        """Retire the Swiss-Prot entries that a full release no longer has."""
+        for page in Reference(self._store).pages("e.accession, e.entry_name"):
+            # An unreviewed entry is named after its accession, and a lab's own has no entry name.
+            dropped = [a for a, name in page if name and not name.startswith(a) and a not in kept]
+            if stored := self._current(dropped):
+                with self._writing():
+                    self._remove(stored)
+                self.counts.retired += len(stored)
+
+    def set_interpro2go(self, pairs: set[tuple[str, str]]) -> None:
+        """A mapping file is a whole release of the mapping, so it replaces the last."""
+        rows = self._store.rows(f"SELECT interpro, go, id FROM mapping e WHERE {self._holds}")
+        stored = {(interpro, go): number for interpro, go, number in rows}
+        gone, new = stored.keys() - pairs, sorted(pairs - stored.keys())
+        self.counts.mappings = len(pairs)
+        if not (gone or new):
+            return
+        for pair in gone:
+            self._content.remove(digest_of(" ".join(pair)))
+        for pair in new:
+            self._content.add(digest_of(" ".join(pair)))
+        with self._writing():
+            ids = [stored[pair] for pair in gone]
+            self._store.rows_in("UPDATE mapping SET until = ? WHERE id IN ({})", ids, self._number)
+            self._store.insert("mapping", "interpro, go, since", [(*p, self._number) for p in new])
+
+    def also(self, write: Callable[[], None]) -> None:
+        """Make another write part of the step that shows the import."""
+        self._last_steps.append(write)
+
+    def publish(self) -> None:
+        is_new = self._content.hex() != self._last.digest
+        if not is_new:
+            self.counts.unchanged += self.counts.changed
+            self.counts.changed = 0
+            self.discard()
+        with self._work.writing():
+            for write in self._last_steps:
+                write()
+            if is_new:
+                models.Snapshot.update(
+                    digest=self._content.hex(),
+                    sequences_digest=self._sequences.hex(),
+                    entries=self._entries,
+                    residues=self._residues,
+                    created=now(),
+                ).where(models.Snapshot.id == self._number).execute()
+
+    def discard(self) -> None:
+        if self._begun:
+            drop_unfinished_snapshot(self._store)
+            sweep_values(self._store)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._work.writing():
+            if not self._begun:
+                models.Snapshot.create(
+                    id=self._number,
+                    digest="",
+                    sequences_digest="",
+                    entries=0,
+                    residues=0,
+                    source=self._source,
+                    release=self._release,
+                )
+                self._begun = True
+            yield
+
+    def _current(self, accessions: Collection[str]) -> dict[str, tuple[int, bytes, bytes, int]]:
+        rows = self._store.rows_in(
+            f"""SELECT e.accession, e.id, e.digest, s.digest, s.length
+                FROM entry e LEFT JOIN sequence s ON s.id = e.sequence_id
+                WHERE {self._holds} AND e.accession IN ({{}})""",
+            accessions,
+        )
+        return {row[0]: row[1:] for row in rows}
+
+    def _remove(self, stored: dict[str, tuple[int, bytes, bytes, int]]) -> None:
+        for accession, (_, digest, sequence_digest, length) in stored.items():
+            self._content.remove(digest)
+            if length:
+                self._sequences.remove(_target_digest(accession, sequence_digest))
+                self._residues -= length
+        self._entries -= len(stored)
+        for ids in batched((row[0] for row in stored.values()), BATCH):
+            self._store.rows_in("UPDATE entry SET until = ? WHERE id IN ({})", ids, self._number)
+
+
+def _target_digest(accession: str, sequence_digest: bytes) -> bytes:
+    return digest_of(f"{accession} {sequence_digest.hex()}")
+
+
+def _is_partial(entry: Entry) -> bool:
+    return bool(entry.missing) or any(not code for _, code in entry.go)
+
+
+def _updated(old: Entry, new: Entry) -> Entry:
+    """The new record, with what its source cannot say kept from the old one."""
+    kept = {name: getattr(old, name) for name in new.missing}
+    if "go" not in kept:
+        uncoded = {term for term, code in new.go if not code}
+        known = {pair for pair in old.go if pair[0] in uncoded}
+        coded = {term for term, _ in known}
+        kept["go"] = tuple(sorted(known | {pair for pair in new.go if pair[0] not in coded}))
+    return replace(new, **kept)

@@ -1,0 +1,166 @@
+"""A run's queries, with their calls and evidence, to rows and back."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+
+from ..records import Verdict
+from ..results import BestHit, Call, Outcome, Submission
+from .connection import Row, Store
+from .hits import load_hit_lists, save_given, save_searched
+from .interning import intern_sequences, intern_term_lists, term_lists
+from .jobs import Job
+from .runs import Recipe
+from .schemes import StoredScheme
+
+PAGE = 1000
+
+
+def append_outcomes(
+    work: Job, run: int, recipe: Recipe, scheme: StoredScheme, outcomes: Sequence[Outcome]
+) -> None:
+    """Add the next queries of a run, in one transaction."""
+    store = work.store
+    evidence = [(_packed(o.verdict.scores), _packed(o.verdict.evidence)) for o in outcomes]
+    classes = scheme.row_ids({call.class_id for each in outcomes for call in each.calls})
+    with work.writing():
+        sequences = intern_sequences(store, [each.submission.sequence for each in outcomes])
+        terms = intern_term_lists(
+            store, [t for o in outcomes for t in (o.submission.domains or (), o.ignored)]
+        )
+        searched = {
+            sequences[each.submission.sequence]: each
+            for each in outcomes
+            if each.submission.hits is None and each.submission.sequence
+        }
+        found = save_searched(store, recipe.search, {n: o.hits for n, o in searched.items()})
+        own = {number: each.own_hits for number, each in searched.items() if each.own_hits}
+        found_own = save_searched(store, recipe.own_search, own)
+        given = iter(save_given(store, [o.submission.hits for o in outcomes if o.submission.hits]))
+
+        first = store.next_id("query")
+        stored = store.value("SELECT queries FROM run WHERE id = ?", run)
+        rows = []
+        for offset, outcome in enumerate(outcomes):
+            name, residues, description, problem, accession, ids, hits = outcome.submission
+            sequence = sequences.get(residues, 0)
+            if hits is None:
+                lists = 1, found.get(sequence), found_own.get(sequence)
+            else:
+                lists = 0, next(given) if hits else None, None
+            asked = name, description, problem, sequence or None, accession
+            scan = int(ids is not None), terms.get(ids or ())
+            answer = terms.get(outcome.ignored), outcome.verdict.reason, *outcome.best_hit
+            rows.append((first + offset, run, stored + offset + 1, *asked, *scan, *lists, *answer))
+        store.insert(
+            "query",
+            "id, run_id, position, name, description, problem, sequence_id, accession, scanned,"
+            " domains_id, searched, hits_id, own_hits_id, ignored_id, reason, best_hit, identity,"
+            " query_coverage, subject_coverage",
+            rows,
+        )
+        kept = [(number, *each) for number, each in enumerate(evidence, first) if any(each)]
+        store.insert("evidence", "query_id, scores, tables", kept)
+        calls = [
+            (number, rank, classes[call.class_id], call.confidence)
+            for number, outcome in enumerate(outcomes, first)
+            for rank, call in enumerate(outcome.calls, 1)
+        ]
+        store.insert("prediction", "query_id, rank, scheme_class_id, confidence", calls)
+        store.rows(
+            "UPDATE run SET queries = queries + ?, called = called + ? WHERE id = ?",
+            len(outcomes),
+            sum(bool(each.calls) for each in outcomes),
+            run,
+        )
+
+
+_SUBMISSION = """q.name, coalesce(s.residues, ''), q.description, q.problem, q.accession,
+                 q.scanned, q.domains_id, q.searched, q.hits_id"""
+_FROM = "FROM query q LEFT JOIN sequence s ON s.id = q.sequence_id"
+_IN_PAGE = "q.run_id = ? AND q.position > ? ORDER BY q.position LIMIT ?"
+
+
+def _pages(store: Store, select: str, run: int, done: int = 0) -> Iterator[list[Row]]:
+    while rows := store.rows(f"{select} WHERE {_IN_PAGE}", run, done, PAGE):
+        yield rows
+        done += len(rows)
+
+
+def submissions(store: Store, run: int) -> Iterator[Submission]:
+    for rows in _pages(store, f"SELECT {_SUBMISSION} {_FROM}", run):
+        yield from _submissions(store, rows)
+
+
+def _submissions(store: Store, rows: list[Row]) -> list[Submission]:
+    domains = term_lists(store, {row[6] for row in rows})
+    given = load_hit_lists(store, {row[8] for row in rows if not row[7]})
+    return [
+        Submission(*row[:5], domains[row[6]] if row[5] else None, None if row[7] else given[row[8]])
+        for row in rows
+    ]
+
+
+_OUTCOME = f"""SELECT {_SUBMISSION}, q.own_hits_id, q.id, q.ignored_id, q.reason, e.scores, e.tables, q.best_hit,
+                 q.identity, q.query_coverage, q.subject_coverage
+               {_FROM} LEFT JOIN evidence e ON e.query_id = q.id"""
+
+
+def outcomes(store: Store, run: int, *, with_hits: bool, after: int = 0) -> Iterator[Outcome]:
+    for rows in _pages(store, _OUTCOME, run, after):
+        yield from _outcomes(store, rows, with_hits)
+
+
+def outcome(store: Store, run: int, name: str) -> Outcome | None:
+    rows = store.rows(f"{_OUTCOME} WHERE q.run_id = ? AND q.name = ?", run, name)
+    return next(iter(_outcomes(store, rows, with_hits=True)), None)
+
+
+def names_like(store: Store, run: int, name: str) -> list[str]:
+    """A few query names that hold this one, for a hint."""
+    sql = "SELECT name FROM query WHERE run_id = ? AND instr(lower(name), lower(?)) LIMIT 20"
+    return [found for (found,) in store.rows(sql, run, name)]
+
+
+def repeated_name(store: Store, run: int, names: Sequence[str]) -> str | None:
+    rows = store.rows_in("SELECT name FROM query WHERE +run_id = ? AND name IN ({})", names, run)
+    return rows[0][0] if rows else None
+
+
+def _outcomes(store: Store, rows: list[Row], with_hits: bool) -> list[Outcome]:
+    hits = load_hit_lists(store, {n for row in rows for n in row[8:10]} if with_hits else ())
+    ignored = term_lists(store, {row[11] for row in rows})
+    calls = defaultdict(list)
+    for query, *call in store.rows_in(
+        """SELECT p.query_id, c.key, c.name, c.branch, p.confidence
+           FROM prediction p JOIN scheme_class c ON c.id = p.scheme_class_id
+           WHERE p.query_id IN ({}) ORDER BY p.query_id, p.rank""",
+        [row[10] for row in rows],
+    ):
+        calls[query].append(Call(*call))
+    return [
+        Outcome(
+            submission,
+            tuple(calls[query]),
+            Verdict(_unpacked(scores), reason, _unpacked(tables)),
+            BestHit(*best),
+            hits.get(found, ()),
+            hits.get(own, ()),
+            ignored[same],
+        )
+        for submission, (found, own, query, same, reason, scores, tables, *best) in zip(
+            _submissions(store, rows), (row[8:] for row in rows), strict=True
+        )
+    ]
+
+
+def _packed(value: object) -> bytes:
+    # A small window: setting up zlib's default one costs more than compressing a kilobyte.
+    return zlib.compress(orjson.dumps(value), 3, wbits=11) if value else b""
+
+
+def _unpacked(packed: bytes | None) -> Any:
+    return orjson.loads(zlib.decompress(packed)) if packed else {}

@@ -1,0 +1,164 @@
+"""Runs: listing, starting, resuming, finishing and deleting them."""
+
+import json
+from dataclasses import asdict
+from typing import NamedTuple
+
+from ..errors import InputError, NotFoundError
+from ..results import RunInfo
+from ..settings import Settings
+from . import models, versions
+from .connection import Store
+from .content import Content
+from .digests import now
+from .jobs import Job
+from .reference import SnapshotInfo
+from .schemes import StoredScheme, save_scheme
+from .sweeping import empty_run
+from .words import save_words
+
+
+class Recipe(NamedTuple):
+    """All that a run's predictions are a function of, and where its hits are filed."""
+
+    version_id: int
+    snapshot: int
+    settings: Settings
+    method_revision: int
+    input_digest: str
+    search: bytes
+    own_search: bytes
+
+
+def runs(store: Store, where: str = "1", *parameters: object) -> list[RunInfo]:
+    rows = store.rows(
+        f"""SELECT r.id, b.label, v.number, v.digest, s.id, s.digest, r.settings, r.method_revision,
+              r.source, r.input_digest, r.queries, r.called, r.started, r.finished
+            FROM run r JOIN version v ON v.id = r.version_id JOIN base b ON b.id = v.base_id
+            JOIN snapshot s ON s.id = r.snapshot_id WHERE {where} ORDER BY r.id""",
+        *parameters,
+    )
+    return [RunInfo(*row)._replace(settings=Settings(**json.loads(row[6]))) for row in rows]
+
+
+def runs_of(store: Store, name: str) -> list[RunInfo]:
+    """The runs of a base, even a deleted one, or of the one version named."""
+    if "@" in name:
+        return runs(store, "v.id = ?", versions.find(store, name).id)
+    found = runs(store, "b.label = ?", name)
+    if not found:
+        versions.find(store, name)  # a mistyped name is an error, not an empty list
+    return found
+
+
+def runs_of_input(store: Store, input_digest: str) -> list[RunInfo]:
+    return runs(store, "r.input_digest = ?", input_digest)
+
+
+def find_run(store: Store, number: int) -> RunInfo:
+    found = runs(store, "r.id = ?", min(number, 2**62))
+    if not found:
+        raise NotFoundError("run", number)
+    return found[0]
+
+
+def require_finished(run: RunInfo) -> RunInfo:
+    if not run.finished:
+        raise InputError(f"run {run.number} is unfinished: repeat its command with --resume")
+    return run
+
+
+def recipe_of(store: Store, run: RunInfo) -> Recipe:
+    [(version, *searches)] = store.rows(
+        "SELECT version_id, search, own_search FROM run WHERE id = ?", run.number
+    )
+    given = run.snapshot, run.settings, run.method_revision, run.input_digest
+    return Recipe(version, *given, *searches)
+
+
+def version_of(store: Store, run: RunInfo) -> versions.VersionInfo:
+    return versions.by_id(store, recipe_of(store, run).version_id)
+
+
+def scheme_of(store: Store, run: RunInfo) -> StoredScheme:
+    return StoredScheme(store, version_of(store, run).scheme_id)
+
+
+def start_run(work: Job, recipe: Recipe, source: str) -> RunInfo:
+    with work.writing():
+        if models.Snapshot.get_by_id(recipe.snapshot).pruned and not is_side_file(work.store):
+            raise InputError("the reference changed while the queries were read; try again")
+        started = models.Run.create(
+            version=recipe.version_id,
+            snapshot=recipe.snapshot,
+            method=recipe.settings.method,
+            method_revision=recipe.method_revision,
+            settings=json.dumps(asdict(recipe.settings)),
+            source=source,
+            input_digest=recipe.input_digest,
+            search=recipe.search,
+            own_search=recipe.own_search,
+            queries=0,
+            called=0,
+            started=now(),
+            job=work.id,
+        )
+        return find_run(work.store, started.id)
+
+
+def take_over(work: Job, number: int) -> RunInfo:
+    """Become the one process that goes on with an unfinished run."""
+    with work.writing():
+        idle = (models.Run.id == number) & models.Run.job.is_null()
+        if not models.Run.update(job=work.id).where(idle).execute():
+            raise InputError(f"run {number} is still going on in another process")
+        return find_run(work.store, number)
+
+
+def finish_run(work: Job, number: int) -> RunInfo:
+    with work.writing():
+        unfinished = (models.Run.id == number) & models.Run.finished.is_null()
+        models.Run.update(finished=now(), job=None).where(unfinished).execute()
+        return find_run(work.store, number)
+
+
+def discard_run(work: Job, number: int) -> None:
+    """Delete a run that this job holds."""
+    with work.writing():
+        # From here on it is unfinished and fits no input: a kill cannot leave half a run as whole.
+        models.Run.update(finished=None, input_digest="").where(models.Run.id == number).execute()
+    empty_run(work.store, number)
+    with work.writing():
+        models.Run.delete_by_id(number)
+
+
+def is_side_file(store: Store) -> bool:
+    return bool(store.value("SELECT pruned FROM snapshot ORDER BY id DESC LIMIT 1"))
+
+
+def stand_in(side: Store, content: Content, snapshot: SnapshotInfo) -> int:
+    """Make a side file able to hold a run: it gets the scheme, and the hashes of the rest.
+
+    Returns the id of the version there.
+    """
+    version = content.version
+    with side.writing():
+        if known := models.Run.select().first():
+            same = (
+                known.version.digest == version.digest and known.snapshot.digest == snapshot.digest
+            )
+            if same and known.snapshot_id == snapshot.snapshot and is_side_file(side):
+                return int(known.version_id)
+        if known or models.Entry.select().exists():
+            raise InputError("holds other work, so it cannot be this run's side file", side.path)
+        columns = snapshot._asdict() | {"pruned": True}
+        models.Snapshot.replace(id=columns.pop("snapshot"), **columns).execute()
+        copied = {"number", "instances", "active", "negatives", "origin", "message", "created"}
+        copied |= {"label_source", "collection", "closed_scheme", "digest", "instances_digest"}
+        created = models.Version.create(
+            base=models.Base.create(label=version.base),
+            scheme=save_scheme(side, content.scheme),
+            word_set=save_words(side, ()),
+            **{column: getattr(version, column) for column in copied},
+        )
+        return int(created.id)

@@ -1,0 +1,123 @@
+"""A scratch database for a run's input.
+
+All input is checked, and joined by query name, before the run starts, and memory stays flat
+however many queries there are.
+"""
+
+import hashlib
+import marshal
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Literal
+
+from ..errors import InputError, StoreError
+from ..records import Hit, PathLike
+from ..results import Submission
+
+Kind = Literal["hits", "domains"]
+MAX_GIVEN_HITS = 500
+
+
+@contextmanager
+def spool() -> Iterator["Spool"]:
+    with closing(sqlite3.connect("")) as scratch:  # on disk once it outgrows its cache
+        try:
+            yield Spool(scratch)
+        except sqlite3.OperationalError as error:
+            raise StoreError(f"the temporary folder cannot hold the queries: {error}") from error
+
+
+class Spool:
+    def __init__(self, scratch: sqlite3.Connection) -> None:
+        self._scratch = scratch
+        self._hash = hashlib.sha256()
+        self._kinds: set[Kind] = set()
+        self.count = 0
+        scratch.executescript(
+            """PRAGMA journal_mode = OFF;
+               CREATE TABLE query (position INTEGER PRIMARY KEY, name TEXT UNIQUE, line,
+                                   sequence, description, problem, accession);
+               CREATE TABLE alias (name TEXT, position, PRIMARY KEY (name, position)) WITHOUT ROWID;
+               CREATE TABLE part (position, kind, items);
+               CREATE INDEX part_position ON part (position);"""
+        )
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()[:32]
+
+    def add(
+        self,
+        query: Submission,
+        path: PathLike | None = None,
+        line: int = 0,
+        aliases: Iterable[str] = (),
+    ) -> None:
+        """A name that comes again with the same sequence is the same query."""
+        row = self.count + 1, query.name, line, *query[1:5]
+        if self._scratch.execute(
+            "INSERT OR IGNORE INTO query VALUES (?,?,?,?,?,?,?)", row
+        ).rowcount:
+            self.count += 1
+            self._hash.update(repr(query[:5]).encode())
+            for alias in aliases:
+                self._scratch.execute(
+                    "INSERT OR IGNORE INTO alias VALUES (?,?)", (alias, self.count)
+                )
+            return
+        sql = "SELECT line, sequence FROM query WHERE name = ?"
+        first_line, sequence = self._scratch.execute(sql, (query.name,)).fetchone()
+        if sequence != query.sequence:
+            where = f" at line {first_line}" if path else ""
+            raise InputError(f"'{query.name}' has another sequence{where}", path, line)
+
+    def expect(self, kind: Kind) -> None:
+        """A file of this kind was given, so a query that it leaves out has none."""
+        self._kinds.add(kind)
+        self._hash.update(kind.encode())
+
+    def attach(self, name: str, kind: Kind, items: Iterable[Any], *, create: bool) -> bool:
+        """Give a query more hits or domains. False if there is no such query."""
+        found = self._scratch.execute(
+            "SELECT position FROM query WHERE name = ?", (name,)
+        ).fetchall()
+        if not found and create:
+            self.add(Submission(name))
+            found = [(self.count,)]
+        elif not found:
+            found = self._scratch.execute(
+                "SELECT position FROM alias WHERE name = ?", (name,)
+            ).fetchall()
+        if len(found) != 1:
+            return False
+        plain = [tuple(item) if isinstance(item, Hit) else item for item in items]
+        self._hash.update(repr((name, plain)).encode())
+        self._scratch.execute(
+            "INSERT INTO part VALUES (?,?,?)", (*found[0], kind, marshal.dumps(plain))
+        )
+        return True
+
+    def __iter__(self) -> Iterator[Submission]:
+        for position, *columns in self._scratch.execute(
+            "SELECT position, name, sequence, description, problem, accession FROM query"
+        ):
+            query = Submission(*columns)
+            parts: dict[str, list[Any]] = {kind: [] for kind in self._kinds}
+            if parts:
+                sql = "SELECT kind, items FROM part WHERE position = ?"
+                for kind, items in self._scratch.execute(sql, (position,)):
+                    parts[kind] += marshal.loads(items)
+            if "domains" in parts:
+                query = query._replace(domains=tuple(sorted(set(parts["domains"]))))
+            if "hits" in parts or query.accession or query.problem:
+                query = query._replace(hits=_ranked(parts.get("hits", ()), len(query.sequence)))
+            yield query
+
+
+def _ranked(rows: Iterable[tuple[Any, ...]], query_length: int) -> tuple[Hit, ...]:
+    """The best hit to each entry, best first."""
+    best: dict[str, Hit] = {}
+    for hit in sorted(map(Hit._make, rows), key=lambda hit: (-hit.bits, hit.evalue, hit)):
+        best.setdefault(hit.subject, hit._replace(query_length=hit.query_length or query_length))
+    return tuple(best.values())[:MAX_GIVEN_HITS]

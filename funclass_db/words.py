@@ -1,0 +1,91 @@
+"""Named collections of recognised words, which the 2003 method reduces protein names by."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from . import wording
+from .errors import InputError
+from .files import text_file
+from .records import PathLike
+from .store import versions, words
+from .store.connection import Store
+from .store.reference import Reference
+
+DEFAULT_COLLECTION = "default"
+
+
+class Words:
+    """`db.words`. Changing a collection changes no version: each pins the words it was given."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def collections(self) -> dict[str, int]:
+        """The size of each collection."""
+        return words.collections(self._store)
+
+    def get(self, name: str = DEFAULT_COLLECTION) -> frozenset[str]:
+        """A collection's words or, for a name like `riley@3`, those that the version pins."""
+        if "@" in name:
+            return words.load_words(self._store, versions.find(self._store, name).word_set_id)
+        return words.collection(self._store, name)
+
+    def build(self, name: str = DEFAULT_COLLECTION, *, replace: bool = False) -> frozenset[str]:
+        """Make a collection the paper's way, from the names of the cached entries."""
+        built = wording.recognisable_words(Reference(self._store).names())
+        return self._create(name, built, replace)
+
+    def add(self, name: str, new: Iterable[str]) -> frozenset[str]:
+        checked = {_word(each) for each in new}
+        with self._store.writing():
+            return self._set(name, self.get(name) | checked)
+
+    def remove(self, name: str, old: Iterable[str]) -> frozenset[str]:
+        checked = {_word(each) for each in old}
+        with self._store.writing():
+            if absent := checked - self.get(name):
+                raise InputError(f"'{min(absent)}' is not in the collection '{name}'")
+            return self._set(name, self.get(name) - checked)
+
+    def import_file(self, name: str, path: PathLike, *, replace: bool = False) -> frozenset[str]:
+        """Make a collection from a file of one word a line."""
+        from .formats.source import open_source
+
+        with open_source(path) as source:
+            lines = [(n, text) for n, text in source.lines() if text.strip()[:1] not in ("", "#")]
+        return self._create(name, frozenset(_word(text, path, n) for n, text in lines), replace)
+
+    def export(self, name: str, path: PathLike) -> None:
+        text = "".join(f"{word}\n" for word in sorted(self.get(name)))
+        with text_file(path, never=(self._store.path,)) as out:
+            out.write(text)
+
+    def coverage(self, name: str = DEFAULT_COLLECTION) -> tuple[int, int]:
+        """How many cached entries have a recognised word in their name, and how many have a name."""
+        known, names = self.get(name), Counter(Reference(self._store).names())
+        return sum(n for text, n in names.items() if wording.is_covered(text, known)), names.total()
+
+    def reduce(self, protein_name: str, name: str = DEFAULT_COLLECTION) -> dict[str, str]:
+        """A protein name after each step of its reduction to a description."""
+        return wording.reduction_steps(protein_name, self.get(name))
+
+    def _create(self, name: str, new: frozenset[str], replace: bool) -> frozenset[str]:
+        with self._store.writing():
+            if not replace and name in self.collections() and self.get(name) != new:
+                raise InputError(
+                    f"the collection '{name}' has other words; --replace replaces them"
+                )
+            return self._set(name, new)
+
+    def _set(self, name: str, new: frozenset[str]) -> frozenset[str]:
+        versions.check_name("word collection", name)
+        words.set_collection(self._store, name, new)
+        return new
+
+
+def _word(text: str, path: PathLike | None = None, line: int | None = None) -> str:
+    word = text.strip().lower()
+    if not re.fullmatch(r"[a-z0-9]+", word):
+        raise InputError(f"'{word:.60}' is not one word of letters and digits", path, line)
+    return word
