@@ -71,7 +71,7 @@ class Database:
     def import_entries(
         self, *paths: PathLike, full: bool = False, release: str = ""
     ) -> "ImportReport":
-        """Cache entries, interpro2go, GO or ENZYME files. `full` marks a whole Swiss-Prot release."""
+        """Cache entries, interpro2go, GO or ENZYME files. `full`: a whole Swiss-Prot release."""
         return operations.importing.import_files(self._store, paths, full, release)
 
     def fetch(self, *what: str, query: str | None = None) -> list["ImportReport"]:
@@ -248,7 +248,7 @@ class Database:
         side_file: PathLike | None = None,
         **settings: Unpack[Choices],
     ) -> Run:
-        """A run's queries, hits, snapshot and settings against its base's newest version, or `base`."""
+        """A run's queries, hits, snapshot and settings against `base`, or its own at its newest."""
         old = runs.require_finished(runs.find_run(self._store, run))
         content = Content(self._store, versions.find(self._store, base or old.base))
         if "accuracy" in settings:

@@ -114,3 +114,8 @@ class Scheme:
         for class_id in order:
             if self.depth(class_id) > MAX_CLASS_DEPTH:
                 raise InputError(f"class '{class_id:.80}' is over {MAX_CLASS_DEPTH} levels deep")
+
+
+def full_title(class_id: str, name: str) -> str:
+    """An id with its name; a path says its name already."""
+    return class_id if class_id.endswith(name) else f"{class_id} {name}"

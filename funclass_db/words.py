@@ -62,7 +62,7 @@ class Words:
             out.write(text)
 
     def coverage(self, name: str = DEFAULT_COLLECTION) -> tuple[int, int]:
-        """How many cached entries have a recognised word in their name, and how many have a name."""
+        """How many cached entries' names hold a recognised word, and out of how many."""
         known, names = self.get(name), Counter(Reference(self._store).names())
         return sum(n for text, n in names.items() if wording.is_covered(text, known)), names.total()
 

@@ -25,9 +25,8 @@ def split(
     Example:
       funclass split metagenome.faa shards --size 50000
     """
-    say(
-        f"Wrote {counted(len(operations.sharding.split(fasta, folder, size)), 'shard')} to {folder}."
-    )
+    shards = operations.sharding.split(fasta, folder, size)
+    say(f"Wrote {counted(len(shards), 'shard')} to {folder}.")
 
 
 @command()

@@ -13,10 +13,11 @@ from ..errors import NotFoundError
 from ..formats.output.tables import cell_text, format_of, guarded
 from ..results import PREDICTION_COLUMNS, Decision
 from ..run import Run
+from ..scheme import full_title
 from ..settings import Settings
 from .app import Message, Output, RunNumber, TableFormat, checked_output, command, database
 from .editing import tell_change
-from .running import RunFormat, Slim, TaxonId, write_run
+from .running import RunFormat, Slim, TaxonId, call_title, write_run
 from .terminal import draw, say, show, wants_table
 
 
@@ -109,7 +110,7 @@ def predictions(
                     p.run,
                     f"{p.base}@{p.version}",
                     p.query,
-                    p.class_id or f"({p.reason})",
+                    call_title(p),
                     p.confidence,
                     p.date[:10],
                 )
@@ -146,9 +147,8 @@ def show_explanation(run: Run, query: str, format: str | None) -> None:
         print(json.dumps(context | vars(why) | {"calls": calls}, ensure_ascii=False, indent=1))
         return
     print(cell_text(f"{why.query} {why.description}".strip()))
-    print(
-        f"Run {info.number}: {info.base}@{info.version}, {info.settings.method}, snapshot {info.snapshot}"
-    )
+    version = f"{info.base}@{info.version}"
+    print(f"Run {info.number}: {version}, {info.settings.method}, snapshot {info.snapshot}")
     print(cell_text(why.summary), end="\n\n")
     for title, records in why.tables.items():
         columns = list(dict.fromkeys(column for record in records for column in record))
@@ -204,16 +204,11 @@ def _ask(run: Run, base: Base, count: int) -> list[Decision]:
         "a: accept; none: no class; a class: correct; ?: explain; Enter: skip; q: finish",
         always=True,
     )
-    answers = []
+    answers: list[Decision] = []
     for call in run.least_certain(count):
+        question = f"{call.query}: {full_title(call.class_id, call.name)} ({call.confidence}) > "
         while True:
-            question = f"{call.query}: {call.class_id} {'' if call.class_id.endswith(call.name) else call.name}"
-            print(
-                cell_text(f"{question.strip()} ({call.confidence})"),
-                end=" > ",
-                file=sys.stderr,
-                flush=True,
-            )
+            print(cell_text(question), end="", file=sys.stderr, flush=True)
             answer = (sys.stdin.readline() or "q").strip()
             if answer.lower() == "q":
                 return answers

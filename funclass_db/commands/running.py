@@ -8,7 +8,9 @@ import typer
 
 from .. import operations
 from ..methods import METHODS
+from ..results import Prediction
 from ..run import Run
+from ..scheme import full_title
 from .app import (
     Output,
     RunNumber,
@@ -200,17 +202,14 @@ def write_run(
         run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
         return
     rows = (
-        (
-            p.query,
-            p.class_id or f"({p.reason})",
-            "" if p.class_id.endswith(p.name) else p.name,
-            p.confidence,
-            p.best_hit,
-            p.identity,
-        )
+        (p.query, call_title(p), p.confidence, p.best_hit, p.identity)
         for p in (run.slimmed(slim) if slim else run)
     )
-    draw(("query", "class", "name", "confidence", "best hit", "identity"), rows)
+    draw(("query", "class", "confidence", "best hit", "identity"), rows)
+
+
+def call_title(prediction: Prediction) -> str:
+    return full_title(prediction.class_id, prediction.name) or f"({prediction.reason})"
 
 
 def summarise(run: Run) -> None:

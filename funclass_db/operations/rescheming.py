@@ -1,13 +1,13 @@
 """Choosing a base's scheme, and moving its instances to another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from ..errors import InputError
 from ..formats.notation import notation_of
 from ..records import PathLike
 from ..scheme import Notation, Scheme
-from ..store.committing import Draft, LeftOut
+from ..store.committing import LeftOut
 from ..store.connection import Store
 from ..store.content import Content, Member
 from ..store.schemes import cached_scheme, scheme_digest
@@ -50,13 +50,13 @@ def starting_scheme(
     return Scheme((), notation), False
 
 
-def carry_over(draft: Draft, labeller: Labeller) -> dict[str, tuple[Member, Member | None]]:
-    """Each instance of the parent as it is, and as it will be under the labeller's scheme.
+def carry_over(
+    members: Mapping[str, Member], labeller: Labeller, left_out: list[LeftOut]
+) -> dict[str, Member]:
+    """The instances as they will be under the labeller's scheme.
 
     One that loses all its classes goes: it has not become a known negative.
     """
-    assert draft.parent
-    members = draft.parent.members()
     successors, causes = {}, {}
     for label in sorted({label for member in members.values() for label in member.classes}):
         try:
@@ -68,14 +68,13 @@ def carry_over(draft: Draft, labeller: Labeller) -> dict[str, tuple[Member, Memb
         classes: scheme.most_specific(successors[each] for each in classes if each in successors)
         for classes in {member.classes for member in members.values()}
     }
-    moved: dict[str, tuple[Member, Member | None]] = {}
+    moved = {}
     for key, member in members.items():
-        draft.left_out += (LeftOut(0, key, c, causes[c]) for c in member.classes if c in causes)
-        classes = carried[member.classes]
-        moved[key] = (
-            member,
-            member._replace(classes=classes) if classes or not member.classes else None,
+        left_out += (
+            LeftOut(0, key, each, causes[each]) for each in member.classes if each in causes
         )
+        if carried[member.classes] or not member.classes:
+            moved[key] = member._replace(classes=carried[member.classes])
     return moved
 
 

@@ -24,7 +24,7 @@ def split(fasta: PathLike, folder: PathLike, size: int) -> list[Path]:
         raise InputError("a shard holds at least one query")
     if Path(folder).is_file() or any(Path(folder).glob("shard-*.faa")):
         raise InputError("is not a folder without shards", folder)
-    paths = []
+    paths: list[Path] = []
     with spool() as queries:
         add_sequences(queries, fasta)
         Path(folder).mkdir(parents=True, exist_ok=True)

@@ -1,14 +1,13 @@
 """Labels into a base."""
 
 import shlex
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cache
+from typing import Literal, NamedTuple
 
 from .. import progress
 from ..errors import InputError
-from ..formats.identifiers import subject_keys
 from ..records import Entry, LabelRow, PathLike
 from ..scheme import Scheme
 from ..store import versions, words
@@ -18,6 +17,7 @@ from ..store.content import Content, Member
 from ..store.reference import Reference
 from ..wording import recognisable_words
 from .annotations import AnnotationFilter, own_labels
+from .enrolling import enrol
 from .identifying import NOT_CACHED, Keys, fetch_command, identify, why_not
 from .labelling import Labeller, Unusable, labels_in
 from .look_alikes import look_alikes
@@ -75,6 +75,14 @@ def newest_of(store: Store, name: str, head: Content | None) -> Content:
     return head or Content(store, versions.find(store, name))
 
 
+class _Taught(NamedTuple):
+    protein: Member
+    labels: set[str]
+    """Its classes; the empty label marks a negative."""
+    denied: set[str]
+    """The classes of its `NOT` rows."""
+
+
 class _Trainer:
     def __init__(self, name: str, lesson: Lesson) -> None:
         self._name, self._lesson = name, lesson
@@ -85,46 +93,35 @@ class _Trainer:
         given = own_labels(reference, lesson.source) if lesson.source else lesson.rows
         keep = AnnotationFilter(lesson.evidence, lesson.keep_indirect)
         rows = list(keep(_one_label_a_row(given)))
-        labels = list(dict.fromkeys(row.label for row in rows if row.label))
-
-        draft = self._start(head, reference, labels)
+        draft = self._start(head, reference, [*dict.fromkeys(r.label for r in rows if r.label)])
         labeller = Labeller(draft.scheme, closed=draft.closed_scheme)
-        members = carry_over(draft, labeller) if head and draft.scheme is not head.scheme else {}
+
+        before: dict[str, Member] = {}
+        after: dict[str, Member] = {}
+        is_whole = head and (lesson.mode == "replace" or draft.scheme is not head.scheme)
+        if head and is_whole:
+            before = head.members()
+            after = {} if lesson.mode == "replace" else carry_over(before, labeller, draft.left_out)
+
         progress.report("Finding the proteins", 0)
-        proteins = self._proteins(draft, reference, {row.keys for row in rows})
-        wanted, denied = self._resolve(draft, labeller, rows, proteins)
+        proteins = enrol(draft, reference, {row.keys for row in rows}, lesson.own)
+        lessons = _by_protein(rows, proteins, labeller, draft.left_out)
         draft.scheme = labeller.scheme()
         draft.notes += keep.notes(is_ontology=draft.scheme.notation == "ontology")
         self._remark(draft, labeller)
-        self._check(draft, usable=bool(wanted or denied) or not given)
+        self._check(draft, usable=bool(lessons) or not given)
 
-        before = (
-            head.members(None if lesson.mode == "replace" else wanted.keys() | denied)
-            if head
-            else {}
-        )
-        found = {each.accession: each for each in proteins.values() if isinstance(each, Member)}
-        after = (
-            dict.fromkeys(before)
-            if lesson.mode == "replace"
-            else {k: m[1] for k, m in members.items()}
-        )
-        specific: dict[frozenset[str], tuple[str, ...]] = {}
-        for accession in wanted.keys() | denied:
-            old = after.get(accession, before.get(accession))
-            classes = self._classes(draft.scheme, old, wanted.get(accession), denied.get(accession))
-            if classes is None:
-                after[accession] = None
-                continue
-            if classes not in specific:
-                specific[classes] = draft.scheme.most_specific(classes)
-            after[accession] = _keeping_record(
-                found[accession]._replace(classes=specific[classes]), before.get(accession)
-            )
-        for accession, member in after.items():
-            draft.change(
-                members[accession][0] if accession in members else before.get(accession), member
-            )
+        if head and not is_whole:
+            before = head.members(lessons)
+            after = dict(before)
+        most_specific = cache(draft.scheme.most_specific)
+        for accession, taught in lessons.items():
+            classes = self._classes(draft.scheme, after.pop(accession, None), taught)
+            if classes is not None:
+                after[accession] = taught.protein._replace(classes=most_specific(classes))
+        for accession in before.keys() | after.keys():
+            old = before.get(accession)
+            draft.change(old, _keeping_record(after.get(accession), old))
         return draft
 
     def _start(self, head: Content | None, reference: Reference, labels: list[str]) -> Draft:
@@ -151,86 +148,18 @@ class _Trainer:
         draft.label_source = lesson.source or draft.label_source
         return draft
 
-    def _proteins(
-        self, draft: Draft, reference: Reference, wanted: set[Keys]
-    ) -> dict[Keys, Member | str]:
-        """Each protein as an instance without classes, or why it cannot be one.
-
-        The lab's own proteins come before the reference, and that before other old instances.
-        """
-        own = dict(self._lesson.own)
-        for name, entry in self._lesson.own.items():
-            if "|" in name:
-                for key in subject_keys(name):
-                    own.setdefault(key, entry)
-        trained = draft.parent.members({keys[0] for keys in wanted}) if draft.parent else {}
-        proteins: dict[Keys, Member | str] = {}
-        cached = reference.entries({key for key in own if self._lesson.own})
-        twins = {
-            id(own[key]): key
-            for key, e in cached.items()
-            if own[key].private and e.sequence == own[key].sequence
-        }
-        asked: dict[Keys, Keys] = {}
-        for keys in wanted:
-            entry = next((own[key] for key in keys if key in own), None) if own else None
-            if entry and id(entry) in twins:  # a copy of a cached entry, under its accession
-                asked[keys] = (twins[id(entry)],)
-            elif entry:
-                proteins[keys] = Member(
-                    entry.accession, draft.revision_of(entry), (), entry.private
-                )
-            elif keys[0] in trained and trained[keys[0]].private and not self._lesson.source:
-                proteins[keys] = _bare(trained[keys[0]])
-            else:
-                asked[keys] = keys
-        fits = identify(reference, set(asked.values()))
-        revisions = reference.revisions({each[0] for each in fits.values() if len(each) == 1})
-        for keys, as_asked in asked.items():
-            if len(accessions := fits[as_asked]) == 1:
-                proteins[keys] = Member(accessions[0], revisions[accessions[0]], ())
-            else:
-                proteins[keys] = (
-                    _bare(trained[keys[0]]) if keys[0] in trained else why_not(accessions)
-                )
-        return proteins
-
-    @staticmethod
-    def _resolve(
-        draft: Draft, labeller: Labeller, rows: list[LabelRow], proteins: dict[Keys, Member | str]
-    ) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-        """The classes that each protein has, and those that `NOT` rows deny it."""
-        wanted, denied = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-        resolved: dict[str, list[str]] = {"": []}
-        for row in rows:
-            protein = proteins[row.keys]
-            if isinstance(protein, str):
-                draft.left_out.append(
-                    LeftOut(row.line, row.keys[0], row.label, f"protein {protein}")
-                )
-                continue
-            try:
-                if row.label not in resolved:
-                    resolved[row.label] = [labeller.resolve(row.label)]
-            except Unusable as cause:
-                draft.left_out.append(LeftOut(row.line, row.keys[0], row.label, f"class {cause}"))
-                continue
-            (denied if "NOT" in row.qualifiers else wanted)[protein.accession].update(
-                resolved[row.label]
-            )
-        return dict(wanted), dict(denied)
-
     def _classes(
-        self, scheme: Scheme, old: Member | None, given: set[str] | None, denied: set[str] | None
+        self, scheme: Scheme, old: Member | None, taught: _Taught
     ) -> frozenset[str] | None:
         """A protein's classes from now on; None when it is to be no instance."""
-        mode, classes = self._lesson.mode, frozenset(given or ())
-        if old and (mode == "add" or (not given and mode != "overwrite")):
+        mode, classes = self._lesson.mode, frozenset(taught.labels - {""})
+        if old and (mode == "add" or (not classes and mode != "overwrite")):
             classes |= frozenset(old.classes)
-        if not denied:
+        if not taught.denied:
             return classes
-        allowed = frozenset(each for each in classes if denied.isdisjoint(scheme.lineage(each)))
-        is_negative = not classes and (given is not None or old is not None)
+        allowed = frozenset(c for c in classes if taught.denied.isdisjoint(scheme.lineage(c)))
+        # To lack one class is not to lack them all.
+        is_negative = not classes and (taught.labels or old)
         return allowed if allowed or is_negative else None
 
     def _remark(self, draft: Draft, labeller: Labeller) -> None:
@@ -264,11 +193,33 @@ def _one_label_a_row(rows: Iterable[LabelRow]) -> Iterable[LabelRow]:
         yield from (row._replace(label=each) for each in labels) if labels[1:] else (row,)
 
 
-def _bare(member: Member) -> Member:
-    return Member(member.accession, member.revision, (), member.private)
+def _by_protein(
+    rows: list[LabelRow],
+    proteins: Mapping[Keys, Member | str],
+    labeller: Labeller,
+    left_out: list[LeftOut],
+) -> dict[str, _Taught]:
+    lessons: dict[str, _Taught] = {}
+    resolve = cache(labeller.resolve)
+    for keys, label, line, _, qualifiers in rows:
+        protein = proteins[keys]
+        if isinstance(protein, str):
+            left_out.append(LeftOut(line, keys[0], label, f"protein {protein}"))
+            continue
+        try:
+            class_id = label and resolve(label)
+        except Unusable as cause:
+            left_out.append(LeftOut(line, keys[0], label, f"class {cause}"))
+            continue
+        if protein.accession not in lessons:
+            lessons[protein.accession] = _Taught(protein, set(), set())
+        taught = lessons[protein.accession]
+        (taught.denied if "NOT" in qualifiers else taught.labels).add(class_id)
+    return lessons
 
 
-def _keeping_record(member: Member, old: Member | None) -> Member:
+def _keeping_record(new: Member | None, old: Member | None) -> Member | None:
     """Training an instance again as it is does not undo its compaction."""
-    same = old and (old.revision.digest, old.classes) == (member.revision.digest, member.classes)
-    return old if old and same else member
+    if new and old and (old.revision.digest, old.classes) == (new.revision.digest, new.classes):
+        return old
+    return new

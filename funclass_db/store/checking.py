@@ -56,7 +56,7 @@ def _check_entries(store: Store) -> Iterator[str]:
         progress.report("Checking entries", start, end)
         with store.consistent():
             sql = "SELECT id, digest FROM entry WHERE id >= ? AND id < ?"
-            digests = dict(store.rows(sql, start, start + _PAGE))
+            digests: dict[int, bytes] = dict(store.rows(sql, start, start + _PAGE))
             entries = load_entries(store, digests)
         for number, entry in entries.items():
             if entry_digest(entry) != digests[number]:

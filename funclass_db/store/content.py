@@ -111,7 +111,8 @@ class Content:
                                UNION ALL SELECT id FROM entry WHERE until <= ?1)
                 AND {self.holds} AND (e.private OR NOT EXISTS (
                   SELECT 1 FROM entry cached WHERE cached.accession = e.accession
-                  AND cached.sequence_id IS NOT NULL AND {in_snapshot(reference.number, "cached")}))""",
+                  AND cached.sequence_id IS NOT NULL
+                  AND {in_snapshot(reference.number, "cached")}))""",
             reference.number,
         )
         return self._entries(sorted(rows))

@@ -79,7 +79,7 @@ def insert_entries(
 
 
 def ensure_entries(store: Store, entries: Sequence[Entry]) -> dict[bytes, int]:
-    """The ids of these revisions by digest, inside `writing`. New ones stay out of the reference."""
+    """The ids of these revisions by digest, inside `writing`. New ones join no snapshot."""
     wanted = {entry_digest(entry): entry for entry in entries}
     stored = store.rows_in(
         "SELECT digest, id FROM entry WHERE accession IN ({}) AND coalesce(since, 0) <="

@@ -39,7 +39,7 @@ def stored_hits(store: Store, search: bytes, sequences: Collection[str]) -> dict
 def save_searched(store: Store, search: bytes, hits: Mapping[int, Hits]) -> dict[int, int]:
     """The list id for each sequence id, inside `writing`."""
     sql = "SELECT sequence_id, id FROM hit_list WHERE search = ? AND sequence_id IN ({})"
-    ids = dict(store.rows_in(sql, hits, search))
+    ids: dict[int, int] = dict(store.rows_in(sql, hits, search))
     new = [sequence for sequence in hits if sequence not in ids]
     saved = _save(store, [(search, sequence, hits[sequence]) for sequence in new])
     return ids | dict(zip(new, saved, strict=True))

@@ -68,7 +68,7 @@ def intern_term_lists(store: Store, lists: Iterable[Terms]) -> dict[Terms, int]:
 
 
 def _intern_terms(store: Store, texts: set[str]) -> dict[str, int]:
-    ids = dict(store.rows_in("SELECT text, id FROM term WHERE text IN ({})", texts))
+    ids: dict[str, int] = dict(store.rows_in("SELECT text, id FROM term WHERE text IN ({})", texts))
     new = list(enumerate(sorted(texts - ids.keys()), store.next_id("term")))
     store.insert("term", "id, text", new)
     return ids | {text: number for number, text in new}
@@ -77,8 +77,8 @@ def _intern_terms(store: Store, texts: set[str]) -> dict[str, int]:
 def term_lists(store: Store, ids: Collection[int | None]) -> dict[int | None, Terms]:
     """The sorted terms of each list. The id None is the empty list."""
     rows = store.rows_in(
-        """SELECT m.term_list_id, group_concat(
-             CASE m.evidence WHEN '' THEN t.text ELSE t.text || char(30) || m.evidence END, char(31))
+        """SELECT m.term_list_id,
+             group_concat(iif(m.evidence = '', t.text, t.text || char(30) || m.evidence), char(31))
            FROM term_list_member m JOIN term t ON t.id = m.term_id
            WHERE m.term_list_id IN ({}) GROUP BY m.term_list_id""",
         set(ids) - {None},

@@ -12,7 +12,7 @@ from peewee import (
     Model,
     TextField,
 )
-from playhouse.sqlite_ext import AutoIncrementField
+from playhouse.sqlite_ext import AutoIncrementField  # type: ignore[import-untyped]
 
 from .binding import proxy
 

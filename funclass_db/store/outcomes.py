@@ -99,13 +99,15 @@ def _submissions(store: Store, rows: list[Row]) -> list[Submission]:
     domains = term_lists(store, {row[6] for row in rows})
     given = load_hit_lists(store, {row[8] for row in rows if not row[7]})
     return [
-        Submission(*row[:5], domains[row[6]] if row[5] else None, None if row[7] else given[row[8]])
+        Submission._make(
+            (*row[:5], domains[row[6]] if row[5] else None, None if row[7] else given[row[8]])
+        )
         for row in rows
     ]
 
 
-_OUTCOME = f"""SELECT {_SUBMISSION}, q.own_hits_id, q.id, q.ignored_id, q.reason, e.scores, e.tables, q.best_hit,
-                 q.identity, q.query_coverage, q.subject_coverage
+_OUTCOME = f"""SELECT {_SUBMISSION}, q.own_hits_id, q.id, q.ignored_id, q.reason, e.scores,
+                 e.tables, q.best_hit, q.identity, q.query_coverage, q.subject_coverage
                {_FROM} LEFT JOIN evidence e ON e.query_id = q.id"""
 
 

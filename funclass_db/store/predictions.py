@@ -29,7 +29,8 @@ def predictions(
     for ids in _query_pages(store, run.number, query, sequence, class_rows):
         rows = store.rows_in(
             f"""SELECT q.name, coalesce(c.key, ''), coalesce(c.name, ''), p.confidence, q.reason,
-                  q.best_hit, q.identity, q.query_coverage, q.subject_coverage, coalesce(c.branch, '')
+                  q.best_hit, q.identity, q.query_coverage, q.subject_coverage,
+                  coalesce(c.branch, '')
                 FROM query q LEFT JOIN prediction p ON p.query_id = q.id
                 LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
                 WHERE +q.run_id = ? AND {wanted} AND q.id IN ({{}}) ORDER BY q.id, p.rank""",
@@ -100,7 +101,8 @@ def class_counts(store: Store, run: int) -> Counter[tuple[str, ...]]:
         for classes, count in store.rows(
             """SELECT classes, count(*) FROM (
                  SELECT group_concat(c.key, char(31)) AS classes FROM query q
-                 JOIN prediction p ON p.query_id = q.id JOIN scheme_class c ON c.id = p.scheme_class_id
+                 JOIN prediction p ON p.query_id = q.id
+                 JOIN scheme_class c ON c.id = p.scheme_class_id
                  WHERE q.run_id = ? AND q.position > ? AND q.position <= ? GROUP BY q.position)
                GROUP BY classes""",
             run,

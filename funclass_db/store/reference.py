@@ -102,7 +102,8 @@ class Reference:
     def lengths(self, accessions: Collection[str]) -> dict[str, int]:
         return dict(
             self.store.rows_in(
-                f"""SELECT e.accession, s.length FROM entry e JOIN sequence s ON s.id = e.sequence_id
+                f"""SELECT e.accession, s.length
+                    FROM entry e JOIN sequence s ON s.id = e.sequence_id
                     WHERE {self.holds} AND e.accession IN ({{}})""",
                 accessions,
             )

@@ -69,7 +69,8 @@ def _sweep_versions(store: Store) -> int:
                  SELECT v.id FROM version v LEFT JOIN base b ON b.id = v.base_id
                  WHERE b.name IS NOT NULL OR v.job_id IS NOT NULL
                  UNION SELECT version_id FROM run
-                 UNION SELECT parent_id FROM version JOIN needed USING (id) WHERE parent_id NOT NULL)
+                 UNION SELECT parent_id FROM version JOIN needed USING (id)
+                   WHERE parent_id IS NOT NULL)
                SELECT id FROM version WHERE id NOT IN needed ORDER BY id DESC"""
         )
         ids = [number for (number,) in doomed]
@@ -88,7 +89,8 @@ def _prune_snapshots(store: Store) -> int:
     return _until_done(
         store,
         """UPDATE snapshot SET pruned = 1 WHERE NOT pruned AND id > 0
-           AND id < (SELECT min(snapshot_id) FROM job) AND id NOT IN (SELECT snapshot_id FROM run)""",
+           AND id < (SELECT min(snapshot_id) FROM job)
+           AND id NOT IN (SELECT snapshot_id FROM run)""",
     )
 
 

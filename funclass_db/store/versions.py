@@ -132,8 +132,8 @@ def tag(store: Store, name: str, tag_name: str, *, move: bool) -> VersionInfo:
         version = find(store, name)
         base = models.Base.get(name=version.base)
         taken = models.Tag.get_or_none(base=base, name=tag_name)
-        if taken and taken.version_id != version.id and not move:
-            holder = by_id(store, taken.version_id)
+        if taken and taken.version.id != version.id and not move:
+            holder = by_id(store, taken.version.id)
             raise InputError(f"the tag '{tag_name}' already names {holder}; --move moves it")
         models.Tag.replace(base=base, name=tag_name, version=version.id).execute()
         return by_id(store, version.id)

@@ -41,7 +41,7 @@ def collections(store: Store) -> dict[str, int]:
 def collection(store: Store, name: str) -> frozenset[str]:
     with store.consistent():
         if found := models.WordCollection.get_or_none(name=name):
-            return load_words(store, found.word_set_id)
+            return load_words(store, found.word_set.id)
     raise NotFoundError("word collection", name, collections(store))
 
 
@@ -61,5 +61,5 @@ def describe_entries(
         entry_ids,
         word_set,
     )
-    rows = [(word_set, number, description(text, words)) for number, text in dict(names).items()]
+    rows = [(word_set, number, description(text, words)) for number, text in set(names)]
     store.insert("description", "word_set_id, name_id, text", rows)

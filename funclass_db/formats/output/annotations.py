@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...results import Outcome, RunInfo
-from ...scheme import Scheme
+from ...scheme import Scheme, full_title
 from .tables import one_line
 
 UNIDENTIFIED_TAXON = 32644
@@ -82,7 +82,7 @@ def krona(export: Export) -> Lines:
     shares: Counter[str] = Counter()
     for outcome in export.outcomes:
         classes = [call.class_id for call in outcome.calls] or [""]
-        shares.update(dict.fromkeys(classes, 1 / len(classes)))  # type: ignore[arg-type]
+        shares.update(dict.fromkeys(classes, 1 / len(classes)))
     for class_id, share in sorted(shares.items()):
         path = export.scheme.path(class_id) if class_id else []
         yield round(share, 4), *([each.name or each.id for each in path] or ["Unclassified"])
@@ -100,9 +100,7 @@ def fasta(export: Export) -> Lines:
 
 def call_notes(outcome: Outcome) -> list[str]:
     return [
-        f"funclass: {call.class_id}"
-        + ("" if call.class_id.endswith(call.name) else f" {call.name}")
-        + f", confidence {call.confidence:.2f}"
+        f"funclass: {full_title(call.class_id, call.name)}, confidence {call.confidence:.2f}"
         for call in outcome.calls
     ]
 
