@@ -1,0 +1,97 @@
+"""Learn what the signals are worth, by classifying instances as if they were new."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ... import cache, progress
+from ...records import Query
+from . import network
+from .cases import ANY_ORGANISM, Case, Kind, apart_from_themselves
+from .evidence import Gatherer
+from .rows import Ints, pick
+from .sampling import sample
+from .signals import signals_of
+
+MAX_QUERIES = 5000
+MAX_QUERIES_IN_LARGE_BASE = 2000
+MAX_PAIRS = 1_000_000
+MIN_QUERIES = 50
+"""With fewer instances that have any evidence, there is no calibration."""
+BATCH = 250
+DISTANT_ONE_IN = 3
+
+
+def calibrated_network(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
+    return cache.arrays("calibration", f"{gatherer.key} {kind}", lambda: _fit(gatherer, kind))
+
+
+def _fit(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
+    roster = gatherer.roster
+    size = MAX_QUERIES_IN_LARGE_BASE if gatherer.covers_reference else MAX_QUERIES
+    drawn = sample(roster, size)
+    tables, cautious, right = [], [], []
+    queries = 0
+    for start in range(0, len(drawn), BATCH):
+        progress.report("Calibrating", start, len(drawn))
+        instances = drawn[start : start + BATCH]
+        evidence = gatherer.gather(kind, _posed(gatherer, kind, instances))
+        pairs = evidence.pairs
+        truth = pairs.testimony_of(instances[:, None]).total(np.ones((len(instances), 1)))
+        own = truth * roster.active[instances][pairs.query]
+        signals = signals_of(evidence, gatherer.lineages, own)
+        # Had the instance been left out, a class that only it has could not have come up.
+        possible = (roster.size[pairs.class_number] > own) | roster.mapped[pairs.class_number]
+        judged = possible & roster.known_in(instances)[pairs.query, pairs.branch]
+        tables.append(signals.table[judged])
+        cautious.append(signals.cautious[judged])
+        right.append(truth[judged])
+        queries += len(np.unique(pairs.query[judged]))
+        if sum(map(len, right)) > MAX_PAIRS:
+            break
+    progress.report("Calibrating", len(drawn), len(drawn))
+    if queries < MIN_QUERIES:
+        return {}
+    return network.fit(*map(np.concatenate, (tables, cautious, right)), queries)
+
+
+def _posed(gatherer: Gatherer, kind: Kind, instances: Ints) -> list[Case]:
+    """Instances as queries of this kind, which see neither themselves nor their twins."""
+    knowledge, roster = gatherer.knowledge, gatherer.roster
+    accessions = roster.accessions(instances)
+    pinned = knowledge.instance_entries(accessions)
+    entries = [pinned[each] for each in accessions]
+    hits = knowledge.search([each.sequence if kind.hits else "" for each in entries])
+    queries = [
+        Query(
+            entry.accession,
+            entry.sequence,
+            entry if kind.annotation == "entry" else None,
+            found,
+            entry.interpro if kind.annotation == "domains" else None,
+        )
+        for entry, found in zip(entries, hits, strict=True)
+    ]
+    cases = apart_from_themselves(knowledge.without_same_hits(queries), knowledge, roster)
+    return [
+        _made_distant(gatherer, case, instance) if lot % DISTANT_ONE_IN == 0 else case
+        for case, instance, lot in zip(cases, instances, roster.lots[instances], strict=True)
+    ]
+
+
+def _made_distant(gatherer: Gatherer, case: Case, instance: int) -> Case:
+    """A base's members are often closer to each other than a new genome is to any of them.
+
+    So this one loses its closest homologues and, where others remain, its own organism.
+    """
+    roster, hits = gatherer.roster, case.query.hits
+    limit = 0.35 + 0.5 * (roster.lots[instance] // DISTANT_ONE_IN % 100) / 100
+    organism = roster.organism_of[instance]
+    if roster.organism_sizes[organism] > 0.8 * len(roster):
+        organism = ANY_ORGANISM
+    subjects = roster.find([hit.subject for hit in hits])
+    too_close = np.array([hit.identity > limit for hit in hits], bool)
+    too_close |= pick(roster.organism_of, subjects) == organism
+    kept = tuple(hit for hit, dropped in zip(hits, too_close, strict=True) if not dropped)
+    banned = {*case.banned, *subjects[too_close].tolist()} - {-1}
+    return Case(replace(case.query, hits=kept), banned, organism)

@@ -1,0 +1,52 @@
+"""Queries as the method takes them: by kind, each with the instances that must not count."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...records import Query
+from ..knowledge import Knowledge
+from .roster import Roster
+from .rows import Flags, Ints, pick
+
+ANY_ORGANISM = -2
+
+
+class Kind(NamedTuple):
+    """What a query brings. Each kind is calibrated apart."""
+
+    annotation: Literal["", "entry", "domains"]
+    hits: bool
+    """It was searched for, whether or not anything was found."""
+    sequence: bool
+
+
+class Case(NamedTuple):
+    query: Query
+    banned: Collection[int] = ()
+    banned_organism: int = ANY_ORGANISM
+
+
+def apart_from_themselves(
+    queries: Sequence[Query], knowledge: Knowledge, roster: Roster
+) -> list[Case]:
+    """Ban the instances that have a query's accession or its exact sequence."""
+    same = knowledge.same_instances(queries)
+    names = sorted(set().union(*same))
+    number = dict(zip(names, roster.find(names).tolist(), strict=True))
+    return [
+        Case(query, {number[each] for each in accessions} - {-1})
+        for query, accessions in zip(queries, same, strict=True)
+    ]
+
+
+def allowed(instances: Ints, cases: Sequence[Case], roster: Roster) -> Flags:
+    """Which of a table of instances count for the case of their line."""
+    organisms = np.array([case.banned_organism for case in cases])[:, None]
+    counts: Flags = pick(roster.active, instances, False)
+    counts &= pick(roster.organism_of, instances) != organisms
+    for line, flags, case in zip(instances.tolist(), counts, cases, strict=True):
+        if case.banned:
+            flags &= [each not in case.banned for each in line]
+    return counts

@@ -1,0 +1,41 @@
+"""What a sequence says without any homologue: its residues, its start, its hydrophobic runs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .rows import Floats, Ints
+
+RESIDUES = b"ACDEFGHIKLMNPQRSTVWY"
+START = 30
+"""Signal and transit peptides lie within about this many residues of the start."""
+HELIX = 19
+"""The residues that it takes to cross a membrane."""
+
+# Kyte and Doolittle's hydropathy, in tenths so that sums are exact. The last is for any other letter.
+_HYDROPATHY = np.array(
+    [18, 25, -35, -35, 28, -4, -32, 45, -39, 38, 19, -35, -16, -35, -45, -8, -7, 42, -9, -13, 0]
+)
+_CODES = np.full(256, len(RESIDUES))
+_CODES[list(RESIDUES)] = range(len(RESIDUES))
+
+EMPHASIS = np.array([1.0] * 20 + [0.3] * 20 + [2.5, 1.2, 1.2, 1.2])
+"""How much each trait counts, once standardised."""
+
+
+def traits(sequences: Sequence[str]) -> Floats:
+    """For each sequence: composition overall and at the start, length, and hydrophobicity."""
+    found = np.zeros((len(sequences), len(EMPHASIS)))
+    for line, sequence in zip(found, sequences, strict=True):
+        codes = _CODES[np.frombuffer(sequence.encode(), np.uint8)]
+        line[:20], line[20:40] = _composition(codes), _composition(codes[:START])
+        line[40] = np.log1p(len(codes))
+        if len(codes) >= HELIX:
+            runs = np.convolve(_HYDROPATHY[codes], np.ones(HELIX), "valid") / (10 * HELIX)
+            line[41:] = runs.max(), runs[:START].max(), np.sqrt((runs > 1.6).mean())
+    return found
+
+
+def _composition(codes: Ints) -> Floats:
+    counts = np.bincount(codes, minlength=len(RESIDUES))[: len(RESIDUES)] + 0.5
+    return np.sqrt(counts / counts.sum())

@@ -1,0 +1,203 @@
+"""The inner loops of the search for neighbours, compiled by Numba."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from .rows import Flags, Floats, Ints, Rows
+
+Singles = NDArray[np.float32]
+RESEMBLANCE = 0.3
+"""What like composition alone adds to the similarity of two proteins, at most."""
+
+
+@njit(cache=True, nogil=True)
+def mean_vectors(
+    members: Ints, weights: Floats, vectors: Rows, width: int, floor: float
+) -> tuple[Ints, NDArray[np.int32], Singles]:
+    """Weighted sums of the members' vectors, scaled to length 1, less the values under `floor`."""
+    room = 0
+    for member in members.ravel():
+        if member >= 0:
+            room += vectors.starts[member + 1] - vectors.starts[member]
+    sizes = np.zeros(len(members), np.int64)
+    columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
+    sums, touched = np.zeros(width), np.empty(width + 1, np.int32)
+    end = 0
+    for line in range(len(members)):
+        count = 0
+        for place, member in enumerate(members[line]):
+            if member >= 0 and weights[line, place] > 0:
+                for at in range(vectors.starts[member], vectors.starts[member + 1]):
+                    column = vectors.columns[at]
+                    touched[count] = column
+                    count += sums[column] == 0
+                    sums[column] += weights[line, place] * vectors.values[at]
+        square = 0.0
+        for column in touched[:count]:
+            square += sums[column] ** 2
+        length = np.sqrt(square)
+        for column in touched[:count]:
+            if sums[column] >= floor * length:
+                columns[end], values[end] = column, sums[column] / length
+                end += 1
+                sizes[line] += 1
+            sums[column] = 0
+    return sizes, columns[:end], values[:end]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _similarity(cosine: float, resemblance: float) -> float:
+    return (cosine + resemblance * (RESEMBLANCE + cosine)) / (2 + RESEMBLANCE)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _resemblance(squared_distance: float) -> float:
+    """A rational quadratic kernel: close to exp(-d²), and far cheaper."""
+    return 1 / (1 + squared_distance / 2) ** 2
+
+
+@njit(cache=True, nogil=True)
+def nearest(
+    queries: Rows,
+    postings: Rows,
+    query_traits: Singles,
+    traits: Singles,
+    banned: Rows,
+    banned_organisms: Ints,
+    organisms: Ints,
+    count: int,
+) -> tuple[Ints, Floats, Floats]:
+    """Each query's most similar members, best first, ties by number; similarities; cosines.
+
+    `traits` has a column for each member, and no lines when composition is not to count.
+    """
+    size = traits.shape[1]
+    found = np.full((len(queries.starts) - 1, count), -1)
+    best, cosines = np.zeros(found.shape), np.zeros(found.shape)
+    cosine, score = np.empty(size, np.float32), np.empty(size, np.float32)
+    for query in range(len(found)):
+        cosine[:] = 0
+        for at in range(queries.starts[query], queries.starts[query + 1]):
+            feature, value = queries.columns[at], queries.values[at]
+            for each in range(np.uint64(postings.starts[feature]), postings.starts[feature + 1]):
+                cosine[np.uint32(postings.columns[each])] += value * postings.values[each]
+        if len(traits) and cosine.any():
+            score[:] = 0
+            for trait in range(len(traits)):
+                own, others = query_traits[query, trait], traits[trait]
+                for member in range(size):
+                    score[member] += (others[member] - own) * (others[member] - own)
+            for member in range(size):
+                score[member] = _similarity(cosine[member], _resemblance(score[member]))
+        else:
+            score[:] = cosine
+        for at in range(banned.starts[query], banned.starts[query + 1]):
+            score[banned.columns[at]] = 0
+        top, members = best[query], found[query]
+        for member in range(size):
+            if score[member] > top[-1] and organisms[member] != banned_organisms[query]:
+                place = count - 1
+                while place and top[place - 1] < score[member]:
+                    top[place], members[place] = top[place - 1], members[place - 1]
+                    place -= 1
+                top[place], members[place] = score[member], member
+        for place, member in enumerate(members):
+            if member >= 0:
+                cosines[query, place] = cosine[member]
+    return found, best, cosines
+
+
+@njit(cache=True, nogil=True)
+def ridge_weights(
+    neighbours: Ints,
+    similarities: Floats,
+    known: Flags,
+    vectors: Rows,
+    traits: Singles,
+    width: int,
+    penalty: float,
+) -> Floats:
+    """Solve (K + penalty) w = similarities, for each query and branch.
+
+    K holds the similarities among those of the query's neighbours that are known in the branch.
+    """
+    count = neighbours.shape[1]
+    weights = np.zeros(known.shape)
+    slot_of = np.zeros(width, np.int32)
+    longest = np.max(vectors.starts[1:] - vectors.starts[:-1])
+    by_feature = np.zeros((count * longest + 1, count), np.float32)
+    among = np.empty((count, count), np.float32)
+    for query in range(len(neighbours)):
+        members = neighbours[query][neighbours[query] >= 0]
+        _cosines_among(members, vectors, slot_of, by_feature, among)
+        if len(traits):
+            _add_resemblance(members, traits, among)
+        for branch in range(known.shape[2]):
+            chosen = np.flatnonzero(known[query, :, branch])
+            _solve(among, chosen, similarities[query], penalty, weights[query, :, branch])
+    return weights
+
+
+@njit(cache=True, nogil=True)
+def _cosines_among(
+    members: Ints, vectors: Rows, slot_of: NDArray[np.int32], by_feature: Singles, among: Singles
+) -> None:
+    """Fill the lower triangle. `slot_of` and `by_feature` are scratch space, left as zeros."""
+    used = 0
+    for place, member in enumerate(members):
+        line = among[place]
+        line[:] = 0
+        for at in range(vectors.starts[member], vectors.starts[member + 1]):
+            feature, value = vectors.columns[at], vectors.values[at]
+            if slot_of[feature]:
+                earlier = by_feature[slot_of[feature]]
+                for other in range(len(line)):
+                    line[other] += value * earlier[other]
+            else:
+                used += 1
+                slot_of[feature] = used
+            by_feature[slot_of[feature], place] = value
+        line[place] = 1
+    by_feature[: used + 1] = 0
+    for member in members:
+        for at in range(vectors.starts[member], vectors.starts[member + 1]):
+            slot_of[vectors.columns[at]] = 0
+
+
+@njit(cache=True, nogil=True)
+def _add_resemblance(members: Ints, traits: Singles, among: Singles) -> None:
+    distances = np.zeros((len(members), len(members)), np.float32)
+    values = np.empty(len(members), np.float32)
+    for trait in traits:
+        for place, member in enumerate(members):
+            values[place] = trait[member]
+        for place, own in enumerate(values):
+            for other in range(len(values)):
+                distances[place, other] += (values[other] - own) * (values[other] - own)
+    for place in range(len(members)):
+        for other in range(place + 1):
+            resemblance = _resemblance(distances[place, other])
+            among[place, other] = _similarity(among[place, other], resemblance)
+
+
+@njit(cache=True, nogil=True)
+def _solve(among: Singles, chosen: Ints, target: Floats, penalty: float, weights: Floats) -> None:
+    """By Cholesky's method, written out because LAPACK's last digits vary with its threads."""
+    size = len(chosen)
+    lower, solution = np.empty((size, size)), np.empty(size)
+    for row in range(size):
+        for column in range(row + 1):
+            rest = among[chosen[row], chosen[column]] + penalty * (row == column)
+            for each in range(column):
+                rest -= lower[row, each] * lower[column, each]
+            lower[row, column] = np.sqrt(rest) if row == column else rest / lower[column, column]
+        rest = target[chosen[row]]
+        for each in range(row):
+            rest -= lower[row, each] * solution[each]
+        solution[row] = rest / lower[row, row]
+    for row in range(size - 1, -1, -1):
+        for each in range(row + 1, size):
+            solution[row] -= lower[each, row] * solution[each]
+        solution[row] /= lower[row, row]
+        weights[chosen[row]] = solution[row]

@@ -1,0 +1,125 @@
+"""Which classes are foreign to a query's part of the tree of life."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ... import cache
+from ...store.bulk import lineage_down_to
+from ..knowledge import Knowledge
+from . import composition
+from .homology import Homology
+from .roster import Roster
+from .rows import Flags, Floats, Ints, pick, shares
+
+KINGDOMS = ("Archaea", "Bacteria", "Eukaryota", "Viruses")
+MIN_MEMBERS = 50
+"""A kingdom with fewer instances is not modelled."""
+SAMPLE = 500
+MIN_EXPECTED = 10
+FOREIGN_SHARE = 0.02
+"""A class is foreign to a taxon that has under this share of the members expected by chance."""
+
+_ORGANELLE = re.compile(
+    r"(?<!host )\b(?:nucleus|nucleol|nucleoplasm|mitochondri|chloroplast|plastid|golgi|peroxisom"
+    r"|endoplasmic reticulum|lysosom|endosom)",
+    re.IGNORECASE,
+)
+"""Model-labelled: what no prokaryote has, even where the base has no prokaryote to show it."""
+
+
+class Lineages:
+    def __init__(self, knowledge: Knowledge, roster: Roster, key: str, taxon: str) -> None:
+        self._roster = roster
+        self._stated = lineage_down_to(knowledge.content.store, taxon) if taxon else ()
+        self._arrays = cache.arrays("lineages", key, lambda: _build(knowledge, roster))
+        self._kingdoms = [KINGDOMS[each] for each in self._arrays["kingdoms"]]
+        self.frequency: Floats = self._arrays["frequency"]
+        """Of each class in each of the base's kingdoms."""
+        self.at_home: Flags = self._arrays["at_home"]
+        self.ruled_out = np.zeros(len(roster.class_ids), bool)
+        """The classes that are foreign to the stated taxon."""
+        for each in self._stated:
+            self.ruled_out |= _foreign(roster, _members(roster, each))
+        if not {"Archaea", "Bacteria"}.isdisjoint(self._stated):
+            names = [knowledge.scheme[each].name or each for each in roster.class_ids]
+            self.ruled_out |= np.array([bool(_ORGANELLE.search(each)) for each in names], bool)
+
+    @property
+    def differ(self) -> bool:
+        """Whether the base has several kingdoms to tell apart."""
+        return len(self._kingdoms) > 1
+
+    def chances(
+        self,
+        lineages: Sequence[Collection[str]],
+        sequences: Sequence[str] | None,
+        homology: Homology,
+        instances: Ints,
+    ) -> Floats:
+        """The chance that each query is from each of the base's kingdoms.
+
+        A close hit settles it. A distant one says little, and composition then says more.
+        """
+        kingdom_of = pick(self._arrays["kingdom_of"], pick(self._roster.organism_of, instances))
+        closeness = 10 * np.maximum(homology.identity * homology.query_coverage - 0.2, 0.05)
+        kingdoms = range(len(self._kingdoms))
+        logits = np.stack([(closeness * (kingdom_of == k)).max(axis=1) for k in kingdoms], axis=1)
+        if sequences:
+            residues = composition.traits(sequences)[:, :20]
+            logits += np.einsum("qr,kr->qk", residues, self._arrays["slopes"])
+            logits += self._arrays["intercepts"]
+        chances = shares(np.exp(logits - logits.max(axis=1, keepdims=True)))
+        for line, lineage in zip(chances, lineages, strict=True):
+            if any(known := [each in (lineage or self._stated) for each in self._kingdoms]):
+                line[:] = known
+        return chances
+
+
+def _members(roster: Roster, taxon: str) -> Flags:
+    within = np.array([taxon in lineage for lineage in roster.lineages], bool)
+    members: Flags = within[roster.organism_of]
+    return members
+
+
+def _known(roster: Roster, members: Flags) -> Floats:
+    """For each class, how many of the members are known in its branch."""
+    known: Floats = roster.known[roster.labelling_of[members]].sum(axis=0)[roster.branch_of]
+    return known
+
+
+def _foreign(roster: Roster, members: Flags) -> Flags:
+    everyone = np.ones(len(roster), bool)
+    frequency = roster.class_sizes(everyone) / np.maximum(_known(roster, everyone), 1)
+    expected = frequency * _known(roster, members)
+    return (expected >= MIN_EXPECTED) & (roster.class_sizes(members) < FOREIGN_SHARE * expected)
+
+
+def _build(knowledge: Knowledge, roster: Roster) -> cache.Arrays:
+    every = {number: _members(roster, name) for number, name in enumerate(KINGDOMS)}
+    groups = {number: each for number, each in every.items() if each.sum() >= MIN_MEMBERS}
+    kingdom_of = np.full(len(roster.lineages), -1)
+    for place, members in enumerate(groups.values()):
+        kingdom_of[roster.organism_of[members]] = place
+    frequency = [roster.class_sizes(m) / np.maximum(_known(roster, m), 1) for m in groups.values()]
+    return {
+        "kingdoms": np.array(list(groups), np.int64),
+        "kingdom_of": kingdom_of,
+        "frequency": np.array(frequency),
+        "at_home": np.array([~_foreign(roster, members) for members in groups.values()]),
+        **(_discriminant(knowledge, roster, list(groups.values())) if len(groups) > 1 else {}),
+    }
+
+
+def _discriminant(knowledge: Knowledge, roster: Roster, groups: list[Flags]) -> cache.Arrays:
+    """Linear discriminant analysis of the kingdoms' composition."""
+    samples = []
+    for members in map(np.flatnonzero, groups):
+        drawn = roster.accessions(members[np.argsort(roster.lots[members], kind="stable")[:SAMPLE]])
+        entries = knowledge.instance_entries(drawn)
+        samples.append(composition.traits([entries[each].sequence for each in drawn])[:, :20])
+    means = np.array([each.mean(axis=0) for each in samples])
+    spread = np.mean([np.cov(each.T) for each in samples], axis=0) + 1e-4 * np.eye(20)
+    slopes = np.linalg.solve(spread, means.T).T
+    return {"slopes": slopes, "intercepts": -(slopes * means).sum(axis=1) / 2}

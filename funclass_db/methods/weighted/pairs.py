@@ -1,0 +1,111 @@
+"""The classes worth scoring for each query of a batch, as one flat list of pairs."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .roster import Roster
+from .rows import Flags, Floats, Ints, Rows, pick
+
+MIN_SUPPORT = 0.02
+
+
+class Witnesses(NamedTuple):
+    """Things that speak for classes: a table of rows of `classes`, with weights to match."""
+
+    members: Ints
+    weights: Floats
+    classes: Rows
+
+
+class Pairs:
+    """Sorted by query, then class. With a class come all its ancestors."""
+
+    def __init__(self, roster: Roster, queries: int, keys: Ints) -> None:
+        self.roster, self.queries, self._keys = roster, queries, keys
+        self._width = max(len(roster.class_ids), 1)
+        self.query, self.class_number = np.divmod(keys, self._width)
+        self.branch: Ints = roster.branch_of[self.class_number]
+
+    @classmethod
+    def supported(cls, roster: Roster, queries: int, panels: Sequence[Witnesses]) -> "Pairs":
+        """Every class for which the witnesses' weights add up to enough."""
+        width = len(roster.class_ids)
+        keys, weights = [], []
+        for panel in panels:
+            places, classes = panel.classes.spread(panel.members)
+            keys.append(places // panel.members.shape[1] * width + classes)
+            weights.append(panel.weights.ravel()[places])
+        support = np.bincount(np.concatenate(keys), np.concatenate(weights))
+        return cls(roster, queries, np.flatnonzero(support >= MIN_SUPPORT))
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def where(self, kept: Flags) -> "Pairs":
+        return Pairs(self.roster, self.queries, self._keys[kept])
+
+    @cached_property
+    def _pair_at(self) -> Ints:
+        table = np.full(self.queries * self._width, -1, np.int32)
+        table[self._keys] = np.arange(len(self))
+        return table
+
+    def testimony(self, members: Ints, classes: Rows) -> "Testimony":
+        places, spoken = classes.spread(members)
+        pairs = self._pair_at[places // members.shape[1] * self._width + spoken]
+        wanted = pairs >= 0
+        return Testimony(self, pairs[wanted].astype(np.int64), places[wanted])
+
+    def testimony_of(self, instances: Ints) -> "Testimony":
+        return self.testimony(pick(self.roster.labelling_of, instances), self.roster.labellings)
+
+    @cached_property
+    def edges(self) -> tuple[Ints, Ints]:
+        """Each pair that has a parent, and that parent's pair."""
+        children, parents = self.roster.parents.spread(self.class_number)
+        return children, self._pair_at[self.query[children] * self._width + parents]
+
+    def capped_by_parents(self, scores: Floats) -> Floats:
+        scores, (children, parents) = scores.copy(), self.edges
+        depths = self.roster.depth[self.class_number[children]]
+        for depth in range(2, depths.max(initial=0) + 1):
+            level = depths == depth
+            np.minimum.at(scores, children[level], scores[parents[level]])
+        return scores
+
+    def most_specific(self, chosen: Flags) -> Flags:
+        children, parents = self.edges
+        specific = chosen.copy()
+        specific[parents[chosen[children]]] = False
+        return specific
+
+
+class Testimony:
+    """Which places in a table of witnesses speak for which pairs."""
+
+    def __init__(self, pairs: Pairs, pair: Ints, place: Ints) -> None:
+        self._pairs, self._pair, self._place = pairs, pair, place
+
+    def total(self, weights: Floats) -> Floats:
+        """For each pair, the sum over its witnesses. The table may have a last axis for branches."""
+        if weights.ndim == 3:
+            branch = self._pairs.branch[self._pair] if weights.shape[2] > 1 else 0
+            spoken = weights.reshape(-1, weights.shape[2])[self._place, branch]
+        else:
+            spoken = weights.ravel()[self._place]
+        return np.bincount(self._pair, spoken, len(self._pairs)).astype(np.float64)
+
+    def of_first(self, values: Floats) -> Floats:
+        """For each pair, the value of its first witness, or 0."""
+        found: Floats = pick(values.ravel(), self._first, 0.0)
+        return found
+
+    @cached_property
+    def _first(self) -> Ints:
+        none = np.iinfo(np.int64).max
+        first = np.full(len(self._pairs), none)
+        np.minimum.at(first, self._pair, self._place)
+        return np.where(first == none, -1, first)

@@ -1,0 +1,71 @@
+"""Classes that annotation names outright: interpro2go, and the hits' own GO, EC or location."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ...records import Entry
+from ..knowledge import Knowledge
+from .features import label_field
+from .pairs import Witnesses
+from .roster import Roster
+from .rows import Floats, Ints, Rows, pick, shares
+
+OWN_DOMAINS = "interpro2go"
+
+
+class Suggestions:
+    def __init__(self, knowledge: Knowledge, roster: Roster) -> None:
+        self._knowledge, self._roster = knowledge, roster
+        self._field = label_field(knowledge)
+        self._lineages: dict[str, list[int]] = {}
+
+    @cached_property
+    def _interpro2go(self) -> dict[str, tuple[str, ...]]:
+        return self._knowledge.interpro2go()
+
+    def of_own_domains(self, entries: Sequence[Entry]) -> dict[str, Witnesses]:
+        if self._field != "go":
+            return {}
+        alone = np.arange(len(entries))[:, None]
+        return {OWN_DOMAINS: self._witnesses(entries, alone, np.ones(alone.shape), self._mapped)}
+
+    def of_hits(
+        self, subjects: Sequence[Entry], table: Ints, weights: Floats
+    ) -> dict[str, Witnesses]:
+        sources = {"hits' annotation": self._annotated} if self._field else {}
+        if self._field == "go":
+            sources["hits' interpro2go"] = self._mapped
+        return {
+            name: self._witnesses(subjects, table, weights[:, : table.shape[1]], terms)
+            for name, terms in sources.items()
+        }
+
+    def _witnesses(
+        self,
+        entries: Sequence[Entry],
+        table: Ints,
+        weights: Floats,
+        terms: Callable[[Entry], Iterable[str]],
+    ) -> Witnesses:
+        sets = [set[int]().union(*map(self._lineage, terms(each))) for each in entries]
+        classes = Rows.of_sets(sets)
+        speaks = pick(classes.sizes, table, 0) > 0
+        return Witnesses(np.where(speaks, table, -1), shares(weights * speaks), classes)
+
+    def _mapped(self, entry: Entry) -> Iterable[str]:
+        return [term for each in entry.interpro for term in self._interpro2go.get(each, ())]
+
+    def _annotated(self, entry: Entry) -> Iterable[str]:
+        if self._field == "go":
+            return [term for term, _ in entry.go]
+        return entry.ec if self._field == "ec" else entry.locations
+
+    def _lineage(self, term: str) -> list[int]:
+        """Those of the term and its ancestors that the base can call."""
+        if (found := self._lineages.get(term)) is None:
+            scheme, numbers = self._knowledge.scheme, self._roster.class_numbers
+            lineage = scheme.lineage(term) if term in scheme else ()
+            found = self._lineages[term] = [numbers[each] for each in lineage if each in numbers]
+        return found

@@ -1,0 +1,46 @@
+"""Every instance of a version at once, as columns, with each shared value read only once."""
+
+from typing import NamedTuple
+
+from .connection import Store
+from .content import Content
+from .entries import LINEAGE_SEPARATOR, load_organisms
+from .interning import Terms, term_lists
+
+
+class InstanceColumns(NamedTuple):
+    """One item for each instance, in order of accession."""
+
+    accessions: list[str]
+    classes: list[Terms]
+    private: list[int]
+    active: list[int]
+    taxa: list[Terms]
+    """The lineage from the root down, then the organism's name."""
+
+
+def instance_columns(content: Content) -> InstanceColumns:
+    rows = content.select("i.classes_id, e.private, i.active, e.organism_id")
+    classes = term_lists(content.store, {row[1] for row in rows})
+    organisms = load_organisms(content.store, {row[4] for row in rows})
+    taxa = {
+        number: (*lineage, name) if name else lineage
+        for number, (name, _, lineage) in organisms.items()
+    }
+    return InstanceColumns(
+        [row[0] for row in rows],
+        [classes[row[1]] for row in rows],
+        [row[2] for row in rows],
+        [row[3] for row in rows],
+        [taxa[row[4]] for row in rows],
+    )
+
+
+def lineage_down_to(store: Store, taxon: str) -> Terms:
+    """The taxon with those above it, as the first organism that belongs to it names them."""
+    for name, lineage in store.rows("SELECT name, lineage FROM organism ORDER BY name, lineage"):
+        taxa = [*lineage.split(LINEAGE_SEPARATOR), name]
+        folded = [each.casefold() for each in taxa]
+        if taxon.casefold() in folded:
+            return tuple(taxa[: folded.index(taxon.casefold()) + 1])
+    return (taxon,)
