@@ -26,6 +26,9 @@ MAX_ROWS = 64
 
 # Karlin-Altschul parameters of BLOSUM62 with gaps at 11 + 1 a residue.
 LAMBDA, K = 0.267, 0.041
+_CHANCE_LENGTH = 100
+"""About the length of an alignment that is just significant."""
+_TYPICAL_LENGTH = 350
 
 _CHUNK_RESIDUES = 12_000
 """Work for one call of the kernel: enough to hide Python's share, and soon over after Ctrl-C."""
@@ -96,7 +99,10 @@ class Searcher:
                 pool.shutdown(cancel_futures=True)
 
     def _space(self, query_lengths: NDArray[np.int64]) -> NDArray[np.float64]:
-        return query_lengths * float(self.residues + self._extra_residues)
+        """The places where an alignment can start, which are none too close to either end."""
+        in_query = np.maximum(query_lengths - _CHANCE_LENGTH, query_lengths / 4)
+        in_targets = (self.residues + self._extra_residues) * (1 - _CHANCE_LENGTH / _TYPICAL_LENGTH)
+        return in_query * in_targets
 
     def _align(
         self, chunk: list[str], settings: layout.Settings, scratch: layout.Scratch

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from funclass_db.search.kernels.align import NARROW_LIMIT, Pair, Path, fill_band, trace
 from funclass_db.search.kernels.composition import count_letters, score_scale
+from funclass_db.search.kernels.diagonals import FIELD, FIELD_MASK
 from funclass_db.search.kernels.machine import advance, kernel, larger, smaller
-from funclass_db.search.kernels.seeds import FIELD, FIELD_MASK
 from funclass_db.search.layout import (
     CODES,
     DIAGONALS,

@@ -7,6 +7,7 @@ from funclass_db.search.kernels.tables import (
     EXPECTED,
     MASK_CONCENTRATION,
     MASK_WINDOW,
+    PRIOR_COUNTS,
     SCALED_ODDS,
     SCALES,
 )
@@ -53,13 +54,14 @@ def local_bias(query: U8, length: int, bias: I8) -> None:
 
 @kernel
 def count_letters(sequence: U8, start: int, end: int, counts: I64) -> float:
-    """Count the unmasked residues of each letter, and return their total."""
+    """Count the unmasked residues of each letter in thousandths, and return their total."""
     for code in range(2 * MASKED):
         counts[code] = 0
     for position in range(start, end):
-        counts[at(sequence, position)] += 1
+        counts[at(sequence, position)] += 1000
     total = 0.0
     for letter in range(BLANK):
+        counts[letter] += PRIOR_COUNTS[letter]
         total += counts[letter]
     return total
 

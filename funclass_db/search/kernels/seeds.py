@@ -5,6 +5,7 @@ flanks stored beside the word, and a window of the target itself. What passes de
 query and that target alone, never on how targets are arranged in segments.
 """
 
+from funclass_db.search.kernels.diagonals import LOW_HALF, extend_matches
 from funclass_db.search.kernels.machine import (
     advance,
     at,
@@ -30,12 +31,7 @@ from funclass_db.search.kernels.tables import (
 from funclass_db.search.layout import (
     BLOCK,
     BLOCK_BYTES,
-    CODES,
-    DIAGONALS,
-    FOUND_WORDS,
-    I8,
     I32,
-    LOCATOR_SHIFT,
     MARGIN,
     MATCH_BUFFER,
     MAX_WORDS,
@@ -47,14 +43,8 @@ from funclass_db.search.layout import (
     Settings,
 )
 
-WINDOW_BEFORE, WINDOW_AFTER = 20, 28
 WORDS_AHEAD = 4
-MATCHES_AHEAD = 12
 PREFETCHED_BYTES = 1024
-FIELD = 20
-FIELD_MASK = (1 << FIELD) - 1
-"""A stretch is one integer of three fields: its score, last query position and length."""
-LOW_HALF = (1 << 32) - 1
 
 
 @kernel
@@ -113,73 +103,6 @@ def similar_words(
 
 
 @kernel
-def best_stretch(profile: I8, diagonal: U8, start: int, end: int) -> int:
-    running = best = 0
-    for position in range(start, end):
-        score = profile[position * CODES + at(diagonal, position)]
-        running = larger(running + (score << 2 * FIELD) + 1, 0)
-        best = larger(best, running + (position << FIELD))
-    return best
-
-
-@kernel
-def keep_stretch(scratch: Scratch, target: int, stretch: int, diagonal: int, found: int) -> int:
-    """Insert into the target's sorted best few, unless it is there. Returns the targets found."""
-    if scratch.slots[target] == 0:
-        row = advance(scratch.found, found * FOUND_WORDS)
-        for word in range(FOUND_WORDS):
-            row[word] = 0
-        row[0] = target
-        found += 1
-        scratch.slots[target] = found
-    row = advance(scratch.found, (scratch.slots[target] - 1) * FOUND_WORDS + 1)
-    for rank in range(DIAGONALS):
-        held, held_diagonal = row[2 * rank], row[2 * rank + 1]
-        if held == stretch and held_diagonal == diagonal:
-            break
-        if stretch > held or (stretch == held and diagonal > held_diagonal):
-            row[2 * rank], row[2 * rank + 1] = stretch, diagonal
-            stretch, diagonal = held, held_diagonal
-    return found
-
-
-@kernel
-def extend_matches(
-    length: int, least: int, segment: Segment, copies: I32, scratch: Scratch, count: int, found: int
-) -> int:
-    """Score the whole diagonal of each match whose window is good."""
-    matches, seen, residues = scratch.matches, scratch.seen, segment.residues
-    profile = advance(scratch.profile, MARGIN * CODES)
-    for number in range(count):
-        place = at(segment.positions, matches[number] & LOW_HALF)
-        matches[number] = matches[number] >> 32 << 32 | place
-    for number in range(count):
-        coming = matches[smaller(number + MATCHES_AHEAD, count - 1)] & LOW_HALF
-        prefetch(residues, coming - WINDOW_BEFORE)
-        prefetch(residues, coming + WINDOW_AFTER)
-        position, place = matches[number] >> 32, matches[number] & LOW_HALF
-        shift = place - position
-        # `seen` holds recent diagonals with their targets' ends. It only saves repeating work.
-        slot = shift & (SEEN_SLOTS - 1)
-        if (seen[slot] >> 32 ^ shift) & LOW_HALF == 0 and place < seen[slot] & LOW_HALF:
-            continue
-        diagonal = advance(residues, shift)
-        window = best_stretch(profile, diagonal, position - WINDOW_BEFORE, position + WINDOW_AFTER)
-        if window >> 2 * FIELD < least:
-            continue
-        target = at(segment.locator, place >> LOCATOR_SHIFT)
-        while at(segment.starts, target + 1) <= place:
-            target += 1
-        start, end = at(segment.starts, target), at(segment.starts, target + 1) - MARGIN
-        seen[slot] = shift << 32 | end
-        if copies[segment.first + target]:
-            first, last = larger(start - shift, 0), smaller(end - shift, length)
-            stretch = best_stretch(profile, diagonal, first, last)
-            found = keep_stretch(scratch, segment.first + target, stretch, start - shift, found)
-    return found
-
-
-@kernel
 def find_diagonals(
     query: U8,
     length: int,
@@ -193,7 +116,7 @@ def find_diagonals(
     """Add this segment's targets to `scratch.found`, and return how many it then holds."""
     words, flanks, weight = scratch.words, segment.flanks, segment.weight
     tables = advance(scratch.group_profile, MARGIN * NO_GROUP)
-    for slot in range(SEEN_SLOTS):
+    for slot in range(2 * SEEN_SLOTS):
         scratch.seen[slot] = 0
     position = matched = 0
     while position < length:

@@ -59,6 +59,8 @@ CONCENTRATION_STEP = np.diff(np.round(1000 * _counts * np.log2(_counts.clip(1)))
 """What one more copy of a letter adds to a window's sum of 1000 n log2 n over its letters."""
 MASK_CONCENTRATION = round(1000 * MASK_WINDOW * (np.log2(MASK_WINDOW) - _MASK_ENTROPY))
 
+PRIOR_COUNTS = np.round(1000 * 60 * BACKGROUND).astype(np.int64)
+"""Sixty ordinary residues join each count, since a short sample looks biased by chance."""
 SCALES = np.linspace(1.0, 0.3, 8)
 SCALED_ODDS = np.exp(UNGAPPED_LAMBDA * SCALES[:, None, None] * BLOSUM)
 """The odds of each pair of letters, at several fractions of the usual lambda."""
