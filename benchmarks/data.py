@@ -1,16 +1,19 @@
 """Prepare the benchmarks' inputs in a work folder, keeping whatever is already there.
 
 Needs Debian's metastudent-data, mmseqs2-examples and ncbi-blast+, and a data folder whose
-entries/ holds the UniProt tables ecoli.tsv.gz, yeast.tsv.gz and bsubtilis.tsv.gz.
+entries/ holds the UniProt tables ecoli.tsv.gz, yeast.tsv.gz and bsubtilis.tsv.gz, and whose
+native/ holds some whole Swiss-Prot entries as mixed_2025.dat.gz.
 """
 
 import argparse
 import csv
 import gzip
 import subprocess
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import flat_file
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 METASTUDENT = Path("/usr/share/metastudent-data/dataset_201401")
@@ -62,6 +65,25 @@ def label_lines() -> Iterator[str]:
         yield from (f"{accession}\t{term}\n" for term in terms)
 
 
+def flat_file_entries(work: Path, data: Path) -> Iterator[str]:
+    with (METASTUDENT / "nameMapping.txt").open() as file:
+        names = dict(line.rstrip("\n").replace(";", ",").split("\t")[:2] for line in file)
+    terms_of = defaultdict(list)
+    for aspect, letter in (("CCO", "C"), ("MFO", "F"), ("BPO", "P")):
+        for accession, terms in go_labels(aspect):
+            terms_of[accession] += [(term, f"{letter}:{names.get(term, term)}") for term in terms]
+    return flat_file.entries(
+        dict(read_fasta(work / "swissprot.fasta")),
+        terms_of,
+        [row for proteome in PROTEOMES for row in table_rows(data, proteome)],
+        data / "native" / "mixed_2025.dat.gz",
+    )
+
+
+def prepare_flat_file(work: Path, data: Path) -> Path:
+    return write_once(work / "generated.dat", lambda: flat_file_entries(work, data))
+
+
 def prepare(work: Path, data: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     write_once(work / "swissprot.fasta", lambda: fasta_lines(swissprot_records()))
@@ -96,3 +118,4 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
 if __name__ == "__main__":
     options = argument_parser(__doc__).parse_args()
     prepare(options.work, options.data)
+    prepare_flat_file(options.work, options.data)
