@@ -12,5 +12,11 @@ MAX_WORKBOOK_SIZE = 256_000_000
 """Bytes in an xlsx file once unpacked."""
 MAX_WORKBOOK_EXPANSION = 100
 MAX_WORKBOOK_ROWS = 1_048_576
+MAX_WORKBOOK_CELLS = 20_000_000
+MAX_COLUMNS = 16_384
 MAX_RESPONSE_SIZE = 256_000_000
 """Bytes in one page of an answer from UniProt."""
+MAX_REPORT_PROTEINS = 200_000
+"""Proteins that a report lists. A larger run is not refused: the report says what it leaves out."""
+MAX_REPORT_EXPLANATIONS_SIZE = 40_000_000
+"""Bytes of compressed explanations in a report."""
