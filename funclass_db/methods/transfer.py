@@ -1,0 +1,120 @@
+"""The usual baselines: classes handed on from the hits that are instances."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, NamedTuple
+
+from ..records import Hit, Instance, Query, Verdict
+from ..scheme import Scheme
+from ..settings import Settings
+from .knowledge import Knowledge
+from .protocol import LOWEST_SCORE, NO_HIT, NO_SIMILAR_INSTANCE
+
+MAX_EVALUE = 1e-3
+_SHOWN = 8
+
+
+class LabelledHit(NamedTuple):
+    hit: Hit
+    instance: Instance
+
+
+def significant(hits: Iterable[Hit]) -> list[Hit]:
+    return [hit for hit in hits if hit.evalue < MAX_EVALUE]
+
+
+def overall_identity(hit: Hit) -> float:
+    """Identical residues as a share of the longer sequence, so that a partial match counts less."""
+    return hit.identity * hit.length / max(hit.query_length, hit.subject_length, hit.length, 1)
+
+
+def vote_weight(hit: Hit) -> float:
+    return hit.bits * overall_identity(hit)
+
+
+def labelled_hits(knowledge: Knowledge, lists: Sequence[Sequence[Hit]]) -> list[list[LabelledHit]]:
+    """Of each list, the significant hits to active instances that have a class."""
+    instances = knowledge.instances({hit.subject for hits in lists for hit in hits})
+    return [
+        [
+            LabelledHit(hit, each)
+            for hit in significant(hits)
+            if (each := instances.get(hit.subject))
+            and each.active
+            and each.classes
+            and each.private == hit.private
+        ]
+        for hits in lists
+    ]
+
+
+class Vote:
+    """A class gets its share of the hits' votes, after Zhang and Freddolino (2024).
+
+    In an ontology each branch votes apart, among the hits that have a term in it.
+    """
+
+    revision: ClassVar[int] = 1
+    _grounds: ClassVar[str] = "vote of the labelled hits"
+
+    def __init__(self, knowledge: Knowledge, settings: Settings) -> None:
+        self._knowledge = knowledge
+        self._split: dict[tuple[str, ...], dict[str, list[str]]] = {}
+
+    def predict(self, queries: Sequence[Query]) -> list[Verdict]:
+        found = labelled_hits(self._knowledge, [query.hits for query in queries])
+        return [self._verdict(query, voters) for query, voters in zip(queries, found, strict=True)]
+
+    def _votes(self, voters: list[LabelledHit]) -> list[tuple[LabelledHit, float]]:
+        """The hits that count in one branch, each with the confidence that it adds."""
+        total = sum(vote_weight(each.hit) for each in voters)
+        return [(each, vote_weight(each.hit) / total) for each in voters] if total > 0 else []
+
+    def _verdict(self, query: Query, voters: list[LabelledHit]) -> Verdict:
+        by_branch = defaultdict(list)
+        for each in voters:
+            for branch in self._by_branch(each.instance.classes):
+                by_branch[branch].append(each)
+        sums: defaultdict[str, float] = defaultdict(float)
+        table = []
+        for branch, members in sorted(by_branch.items()):
+            votes = sorted(self._votes(members), key=lambda vote: -vote[1])
+            for each, share in votes:
+                for class_id in self._by_branch(each.instance.classes)[branch]:
+                    sums[class_id] += share
+            shown = votes[: max(_SHOWN // len(by_branch), 1)]
+            table += [_row(each, share, branch, self._knowledge.scheme) for each, share in shown]
+        scores = {each: round(sums[each], 3) for each in sorted(sums) if sums[each] >= LOWEST_SCORE}
+        if not scores:
+            return Verdict(reason=NO_SIMILAR_INSTANCE if significant(query.hits) else NO_HIT)
+        return Verdict(scores, self._grounds, {"Labelled hits": table})
+
+    def _by_branch(self, classes: tuple[str, ...]) -> dict[str, list[str]]:
+        if classes not in self._split:
+            scheme, split = self._knowledge.scheme, defaultdict(list)
+            for class_id in scheme.closure(classes):
+                split[scheme[class_id].branch].append(class_id)
+            self._split[classes] = dict(split)
+        return self._split[classes]
+
+
+class BestHit(Vote):
+    """The classes of the best labelled hit, with its identity as their confidence."""
+
+    revision = 1
+    _grounds = "best labelled hit"
+
+    def _votes(self, voters: list[LabelledHit]) -> list[tuple[LabelledHit, float]]:
+        best = min(voters, key=lambda each: (-each.hit.bits, each.hit.subject))
+        return [(best, best.hit.identity)]
+
+
+def _row(voter: LabelledHit, share: float, branch: str, scheme: Scheme) -> dict[str, object]:
+    classes = [each for each in voter.instance.classes if scheme[each].branch == branch]
+    return {
+        "instance": voter.instance.accession,
+        "bits": round(voter.hit.bits),
+        "identity": round(voter.hit.identity, 2),
+        "confidence added": round(share, 3),
+        "classes": "; ".join(classes[:_SHOWN]),
+    }
