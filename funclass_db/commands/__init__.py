@@ -7,13 +7,25 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import FunclassError
-from . import bases, cluster, demo, editing, reference, results, running, upkeep, words
+from . import (
+    bases,
+    cluster,
+    demo,
+    editing,
+    evaluating,
+    reference,
+    reporting,
+    results,
+    running,
+    upkeep,
+    words,
+)
 from .app import app
 from .terminal import say
 
 __all__ = ["app", "main"]
 
-_GROUPS = (reference, bases, editing, words, running, results, cluster, upkeep, demo)
+_GROUPS = (reference, bases, editing, words, running, results, evaluating, cluster, upkeep, demo)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -99,14 +99,14 @@ class Vote:
 
 
 class BestHit(Vote):
-    """The classes of the best labelled hit, with its identity as their confidence."""
+    """The classes of the best labelled hit. Confidence rises with its identity from 0.5 to 1."""
 
     revision = 1
     _grounds = "best labelled hit"
 
     def _votes(self, voters: list[LabelledHit]) -> list[tuple[LabelledHit, float]]:
         best = min(voters, key=lambda each: (-each.hit.bits, each.hit.subject))
-        return [(best, best.hit.identity)]
+        return [(best, (1 + best.hit.identity) / 2)]
 
 
 def _row(voter: LabelledHit, share: float, branch: str, scheme: Scheme) -> dict[str, object]:

@@ -50,6 +50,11 @@ def train(store: Store, name: str, lesson: Lesson, origin: str, message: str) ->
     return commit(store, name, _Trainer(name, lesson).plan, origin, message)
 
 
+def rehearse(head: Content, reference: Reference, lesson: Lesson) -> Draft:
+    """What training would change. Nothing is stored."""
+    return _Trainer(head.version.base, lesson).plan(head, reference)
+
+
 def untrain(store: Store, name: str, keys: Collection[str], message: str) -> Committed:
     def plan(head: Content | None, reference: Reference) -> Draft:
         head = newest_of(store, name, head)

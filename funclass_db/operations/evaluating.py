@@ -1,0 +1,198 @@
+"""Methods and versions measured on held-out proteins, and the results stored."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Unpack
+
+from ..errors import InputError
+from ..evaluation import results, splits
+from ..evaluation.inconsistency import inconsistencies
+from ..evaluation.measures import information_accretion
+from ..evaluation.results import Evaluation, Row, Tables
+from ..evaluation.splits import Fold
+from ..evaluation.tables import Scorecard, comparison
+from ..evaluation.trials import QUERY_KINDS, Trial, own_proteins, search_all
+from ..lots import shuffled
+from ..methods.knowledge import Knowledge
+from ..progress import log
+from ..records import Instance
+from ..store import evaluations
+from ..store.connection import Store
+from ..store.content import Content
+from ..store.reference import Reference
+from .evaluation_options import EvaluationOptions as EvaluationOptions
+from .evaluation_options import Plan, listed
+from .labelling import find_class
+from .testing import proteins_to_test
+
+DEFAULT_MAX_IDENTITY = 0.3
+
+
+class _Version(NamedTuple):
+    name: str
+    knowledge: Knowledge
+    instances: Mapping[str, Instance]
+
+
+class _Design(NamedTuple):
+    split: str
+    folds: list[Fold]
+    available: int
+    trials: list[Trial]
+    """One for each version."""
+
+
+def evaluate(contents: Sequence[Content], **options: Unpack[EvaluationOptions]) -> Evaluation:
+    plan = Plan(**options)
+    if not contents:
+        raise InputError("name at least one base to evaluate")
+    store, reference = contents[0].store, Reference(contents[0].store)
+    distinct = {each.version.id: each for each in contents}.values()
+    versions = [_version(each, reference, plan) for each in distinct]
+    how, found = (_twelve_way if plan.twelve_way else _side_by_side)(versions, plan)
+
+    names = ", ".join(each.name for each in versions)
+    setup = {"versions": names, **how, "snapshot": reference.number, "seed": plan.seed}
+    switches = ("shuffle", "sensitive", "feature_selection", "weighted_interpro")
+    setup.update((name.replace("_", " "), "on") for name in switches if getattr(plan, name))
+    rows = [{"setting": name, "value": str(value)} for name, value in setup.items()]
+    tables = {title: each for title, each in {results.SETUP: rows, **found}.items() if each}
+    what = "twelve-way error" if plan.twelve_way else ", ".join(plan.methods)
+    title = f"{names}: {what}; {how['split']}; from {how['query']}" + "; shuffled" * plan.shuffle
+    if store.read_only:
+        log.info("The database is read-only, so the results are not stored")
+        return Evaluation(None, title, tables)
+    stored = {"title": title, "tables": tables}
+    number = evaluations.save_evaluation(store, contents[0].version.id, title, stored)
+    return Evaluation(number, title, tables)
+
+
+def stored_evaluation(store: Store, number: int) -> Evaluation:
+    return Evaluation(number, **evaluations.load_evaluation(store, number))
+
+
+def _version(content: Content, reference: Reference, plan: Plan) -> _Version:
+    if content.version.instances == content.version.negatives:
+        raise InputError(f"{content.version} has no instance with a class")
+    knowledge = Knowledge(content, reference, sensitive=plan.sensitive, threads=plan.threads)
+    instances = knowledge.instances()
+    if plan.shuffle:
+        dealt = zip(instances.items(), shuffled(instances, f"shuffle {plan.seed}"), strict=True)
+        instances = {key: each._replace(classes=instances[to].classes) for (key, each), to in dealt}
+        knowledge = knowledge.overriding(instances.values())
+    return _Version(str(content.version), knowledge, instances)
+
+
+def _twelve_way(versions: list[_Version], plan: Plan) -> tuple[Row, Tables]:
+    from ..evaluation.twelve_way import Study  # loads scikit-learn
+
+    if versions[1:]:
+        raise InputError("the twelve-way table is for one version at a time")
+    knowledge = versions[0].knowledge
+    terms = listed(find_class(knowledge.scheme, each) for each in plan.terms)
+    study = Study(knowledge, terms, plan.min_proteins, plan.folds, plan.seed)
+    rows = [r for name in plan.methods for r in study.other_method(plan.settings(name), plan.kind)]
+    place = {term: number for number, term in enumerate(study.terms)}
+    how = {"split": f"{plan.folds} balanced folds", "query": QUERY_KINDS["domains"]}
+    if plan.methods:
+        how[f"query of {', '.join(plan.methods)}"] = QUERY_KINDS[plan.kind]
+    rows = sorted(study.learners() + rows, key=lambda row: place[row["term"]])
+    return how, {results.TWELVE_WAY: rows}
+
+
+def _side_by_side(versions: list[_Version], plan: Plan) -> tuple[Row, Tables]:
+    design = _design(versions, plan)
+    tested = [each for fold in design.folds for each in fold.tested]
+    how = _described(design, tested, plan)
+    tables: Tables = defaultdict(list, {results.SUMMARY: [], results.COMPARISON: []})
+    doubts: Tables = defaultdict(list)
+    cards: dict[str, Scorecard] = {}
+    for (name, knowledge, instances), trial in zip(versions, design.trials, strict=True):
+        proteins = [trial.proteins[each] for each in tested]
+        hits = search_all(knowledge, (each.entry for each in proteins))
+        labellings = Counter(each.classes for each in instances.values())
+        information = information_accretion(labellings, trial.scheme)
+        for method in plan.methods:
+            candidate = f"{name} {method}"
+            answers = trial.answers(design.folds, plan.settings(method), candidate)
+            card = cards[candidate] = Scorecard(answers, trial.scheme, plan.roots, plan.seed)
+            _extend(tables, card.tables(plan.accuracy, information), candidate=candidate)
+        if plan.test is None and not plan.shuffle:
+            _extend(doubts, inconsistencies(knowledge, proteins, hits), version=name)
+    (against, first), *others = cards.items()
+    for candidate, card in others:
+        gains = {results.COMPARISON: list(comparison(card, first))}
+        _extend(tables, gains, candidate=candidate, against=against)
+    return how, {**tables, **doubts}
+
+
+def _extend(tables: Tables, more: Tables, **whose: str) -> None:
+    for title, rows in more.items():
+        tables[title] += [{**whose, **row} for row in rows]
+
+
+def _design(versions: list[_Version], plan: Plan) -> _Design:
+    if plan.test is not None:
+        trials = []
+        for _, knowledge, _ in versions:
+            proteins, scheme = proteins_to_test(knowledge, plan.test, plan.sequences, plan.interpro)
+            trials.append(Trial(knowledge, proteins, plan.kind, scheme))
+        drawn = _common([each.proteins for each in trials], plan.seed)
+        everyone = frozenset[str]().union(*(each.proteins for each in trials))
+        return _Design(
+            "a separate test set", [Fold(drawn[: plan.sample], everyone)], len(drawn), trials
+        )
+    drawn = _common([each.instances for each in versions], plan.seed)
+    split, folds = _folds(versions, drawn, plan)
+    tested = [each for fold in folds for each in fold.tested]
+    trials = [
+        Trial(knowledge, own_proteins(knowledge, tested), plan.kind, knowledge.scheme)
+        for _, knowledge, _ in versions
+    ]
+    return _Design(split, folds, len(drawn), trials)
+
+
+def _common(proteins: Sequence[Iterable[str]], seed: int) -> list[str]:
+    """Only the same proteins can be compared. They come in seeded order."""
+    if not (common := set(proteins[0]).intersection(*proteins[1:])):
+        raise InputError("these versions have no protein in common; compare them with --test")
+    return splits.draw(common, seed)
+
+
+def _folds(versions: list[_Version], drawn: list[str], plan: Plan) -> tuple[str, list[Fold]]:
+    first = versions[0].knowledge
+    if plan.split == "leave-one-out":
+        return "leave-one-out", splits.leave_one_out(drawn, plan.sample)
+    if plan.split == "organism":
+        apart = splits.organisms_apart(first, drawn, plan.organism, plan.folds, plan.sample)
+        return f"leaving out {', '.join(apart)}", list(apart.values())
+    if plan.split == "homologues":
+        identity = DEFAULT_MAX_IDENTITY if plan.max_identity is None else plan.max_identity
+        entries = first.instance_entries(drawn[: plan.sample])
+        hits = search_all(first, (entries[each] for each in drawn[: plan.sample]))
+        folds = splits.homologues_together(hits, plan.folds, identity)
+        return f"{len(folds)} folds, homologues above {identity:.0%} identity together", folds
+    everyone = set[str]().union(*(each.instances for each in versions))
+    return f"{plan.folds} folds", splits.k_fold(drawn, everyone, plan.folds, plan.seed, plan.sample)
+
+
+def _described(design: _Design, tested: list[str], plan: Plan) -> Row:
+    """The set-up in words. A test that could show nothing is refused."""
+    proteins = [design.trials[0].proteins[each] for each in tested]
+    if not any(each.classes for each in proteins):
+        raise InputError("none of the proteins to test has a class")
+    if plan.kind == "sequence" and not any(each.entry.sequence for each in proteins):
+        raise InputError("none of the proteins to test has a sequence; try --query entry")
+    if plan.kind in ("interpro", "domains") and not any(each.entry.interpro for each in proteins):
+        raise InputError("none of the proteins to test has an InterPro id; try --query sequence")
+    count = f"{len(tested):,} of {design.available:,} proteins"
+    if len(tested) == plan.sample < design.available:
+        count = f"a seeded sample of {count}"
+        log.info("Testing %s; --sample sets its size", count)
+    return {
+        "split": design.split,
+        "query": QUERY_KINDS[plan.kind],
+        "tested": count,
+        "negatives": sum(not each.classes for each in proteins),
+        "accuracy": plan.accuracy,
+    }
