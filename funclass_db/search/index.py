@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from funclass_db import cache, progress
 from funclass_db.errors import StoreError
 from funclass_db.records import digest_of
-from funclass_db.search import REVISION
+from funclass_db.search.native import source_hash
 from funclass_db.search.segments import LARGE, SMALL, Seeding, as_segment, build_segment, lengths_of
 from funclass_db.search.targets import Targets
 
@@ -24,7 +24,7 @@ LARGE_FROM = 24_000_000
 MAX_DRIFT = 0.1
 """The share of sequences that may come and go before the main segment is built afresh."""
 
-_SEGMENT = f"segment{REVISION}"
+_SEGMENT = f"segment{source_hash()}"
 _DIGEST = np.dtype("S16")
 Digests = NDArray[np.bytes_]
 Integers = NDArray[np.int64]
@@ -100,7 +100,7 @@ def _open(source: Targets) -> tuple[cache.Arrays, list[cache.Arrays]]:
         parts[:] = [part for part in found if part is not None]
         return len(parts) == len(found)
 
-    return cache.arrays("catalogue", f"{REVISION} {source.digest}", build, has_segments), parts
+    return cache.arrays("catalogue", f"{source_hash()} {source.digest}", build, has_segments), parts
 
 
 def _catalogue(names: list[str], targets: Integers, parts: list[cache.Arrays]) -> cache.Arrays:
@@ -141,7 +141,7 @@ def _nearest_segment(wanted: Digests) -> cache.Arrays | None:
     nearest, least = None, MAX_DRIFT * len(wanted)
     for part in cache.stored(_SEGMENT):
         if abs(len(part["digests"]) - len(wanted)) <= least:
-            shared = np.count_nonzero(_numbers([part], wanted) >= 0)
+            shared = int(np.count_nonzero(_numbers([part], wanted) >= 0))
             if (drift := len(part["digests"]) + len(wanted) - 2 * shared) <= least:
                 nearest, least = part, drift
     return nearest

@@ -35,7 +35,8 @@ LOCATOR_SHIFT = 8
 MAX_WORDS = 512
 """The most words looked up for one query position."""
 WORD_BUFFER = 2 * MAX_WORDS
-MATCH_BUFFER = 1024
+BLOCK_BUFFER = 512
+MATCH_BUFFER = BLOCK_BUFFER * BLOCK
 SEEN_SLOTS = 1 << 13
 DIAGONALS = 4
 """The best diagonals kept for each target."""
@@ -101,6 +102,7 @@ class Alignment(NamedTuple):
     query: I64
     target: I64
     tie_break: I64
+    """Its rank in the prefilter."""
     score: I64
     """In thousandths, after correction for composition."""
     identities: I64
@@ -128,7 +130,9 @@ class Scratch(NamedTuple):
     """BLOSUM62 scores of each letter along the query, with MAX_BAND of padding either side."""
     partial_words: I64
     words: I64
+    blocks: I64
     matches: I64
+    targets: I64
     seen: I64
     slots: I32
     """For each target, its row in `found` plus one. All zero between queries."""
@@ -155,7 +159,9 @@ def new_scratch(longest_query: int, targets: int, settings: Settings) -> Scratch
         stripes=np.empty(BLANK * (longest_query + 2 * MAX_BAND), np.int8),
         partial_words=np.empty(2 * MAX_WORDS, np.int64),
         words=np.empty(3 * WORD_BUFFER, np.int64),
-        matches=np.empty(4 * MATCH_BUFFER, np.int64),
+        blocks=np.empty(2 * BLOCK_BUFFER, np.int64),
+        matches=np.empty(MATCH_BUFFER, np.int64),
+        targets=np.empty(MATCH_BUFFER, np.int64),
         seen=np.empty(2 * SEEN_SLOTS, np.int64),
         slots=np.zeros(targets, np.int32),
         found=np.empty(targets * FOUND_WORDS, np.int64),

@@ -38,6 +38,15 @@ def call(kernel: str, *arguments: int | Sequence[Any]) -> int:
     return int(function(*map(_words, packed)))
 
 
+@functools.cache
+def source_hash() -> str:
+    """Names the code that wrote a cached item: kernels must never read another's layout."""
+    here = Path(__file__).parent
+    sources = [here / f"{name}.py" for name in ("layout", "native", "segments", "index")]
+    sources += sorted(here.glob("kernels/*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
 def _words(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.ctypes.data
@@ -72,10 +81,7 @@ def _engine() -> Any:
         progress.report("Compiling the search", 1, 1)
         return {"code": code}
 
-    here = Path(__file__).parent
-    sources = [here / "layout.py", here / "native.py", *sorted(here.glob("kernels/*.py"))]
-    source_hash = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    code = cache.arrays("kernels", f"{source_hash} {llvmlite.__version__} {host}", build)["code"]
+    code = cache.arrays("kernels", f"{source_hash()} {llvmlite.__version__} {host}", build)["code"]
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.tobytes()))
     engine.finalize_object()

@@ -24,11 +24,11 @@ SMALL, LARGE = Seeding(weight=4, stride=1), Seeding(weight=5, stride=2)
 def as_segment(arrays: cache.Arrays, first: int = 0) -> layout.Segment:
     tables = {name: arrays[name] for name in layout.Segment._fields if name in arrays}
     weight, stride = arrays["seeding"].tolist()
-    return layout.Segment(**tables | {"weight": weight, "stride": stride, "first": first})
+    return layout.Segment(**tables, weight=weight, stride=stride, first=first)
 
 
 def lengths_of(arrays: cache.Arrays) -> NDArray[np.int64]:
-    return np.diff(arrays["starts"].astype(np.int64)) - layout.MARGIN
+    return (np.diff(arrays["starts"]) - layout.MARGIN).astype(np.int64)
 
 
 def build_segment(

@@ -121,15 +121,16 @@ def trace(pair: Pair, low: int, width: int, cells: Any, best: int, position: int
             position -= 1
             cell = advance(cell, -width)
         else:
+            # A gap's origin may have risen later through a gap of the other kind, hence `>=`.
             gap = 0
             while True:
                 gap += 1
                 before = score + GAP_OPEN + gap * GAP_EXTEND
-                if gap <= lane and cell[lane - gap] == before:
+                if gap <= lane and cell[lane - gap] >= before:
                     lane -= gap
                     break
                 inside = lane + gap < width and position - gap >= first
-                if inside and cell[lane + gap - gap * width] == before:
+                if inside and cell[lane + gap - gap * width] >= before:
                     lane += gap
                     position -= gap
                     cell = advance(cell, -gap * width)

@@ -43,7 +43,9 @@ def mask(sequence: U8, length: int) -> None:
 def local_bias(query: U8, length: int, bias: I8) -> None:
     """The prefilter's penalty for residues that resemble their surroundings (Hauser 2016)."""
     for position in range(length):
-        letter = at(query, position) & LETTER
+        letter = at(query, position)
+        if letter & MASKED:
+            continue
         start, end = larger(position - BIAS_REACH, 0), smaller(position + BIAS_REACH + 1, length)
         total = -BLOSUM[letter, letter]
         for other in range(start, end):
@@ -86,6 +88,6 @@ def score_scale(first: I64, second: I64, pairs: float) -> float:
             if step == 0:
                 return 1.0
             share = excess / (excess - previous)
-            return SCALES[step] + share * (SCALES[step - 1] - SCALES[step])  # type: ignore[no-any-return]
+            return float(SCALES[step] + share * (SCALES[step - 1] - SCALES[step]))
         previous = excess
-    return SCALES[SCALE_COUNT - 1]  # type: ignore[no-any-return]
+    return float(SCALES[SCALE_COUNT - 1])

@@ -13,7 +13,6 @@ from funclass_db.search.layout import (
     I32,
     LOCATOR_SHIFT,
     MARGIN,
-    MATCH_BUFFER,
     SEEN_SLOTS,
     U8,
     Scratch,
@@ -81,6 +80,9 @@ def check_windows(least: int, segment: Segment, scratch: Scratch, count: int) ->
     """
     matches, seen, residues = scratch.matches, scratch.seen, segment.residues
     for number in range(count):
+        prefetch(
+            segment.positions, matches[smaller(number + 2 * MATCHES_AHEAD, count - 1)] & LOW_HALF
+        )
         place = at(segment.positions, matches[number] & LOW_HALF)
         matches[number] = matches[number] >> 32 << 32 | place
     kept = 0
@@ -110,7 +112,7 @@ def extend_matches(
     count = check_windows(least, segment, scratch, count)
     matches, seen, residues = scratch.matches, scratch.seen, segment.residues
     # One short loop for each dependent look-up lets their cache misses overlap.
-    targets = advance(matches, 2 * MATCH_BUFFER)
+    targets = scratch.targets
     for number in range(count):
         targets[number] = at(segment.locator, (matches[number] & LOW_HALF) >> LOCATOR_SHIFT)
         prefetch(segment.starts, targets[number] + 1)

@@ -81,7 +81,9 @@ def prepare_query(query: U8, length: int, scratch: Scratch) -> None:
     for row in range(length + 2 * MARGIN):
         code, bias = at(query, row - MARGIN), scratch.bias[row]
         for other in range(CODES):
-            scratch.profile[row * CODES + other] = FILTER_SCORES[code, other] + bias
+            scratch.profile[row * CODES + other] = FILTER_SCORES[code, other] + bias * (
+                other < BLANK
+            )
         for group in range(NO_GROUP):
             scratch.group_profile[row * NO_GROUP + group] = GROUP_SCORES[code, group]
     for letter in range(BLANK):
@@ -128,7 +130,7 @@ def search(
         length = at(batch.starts, number + 1) - at(batch.starts, number) - MARGIN
         prepare_query(query, length, scratch)
         twin, least = batch.twins[number], batch.least_diagonal[number]
-        if twin >= 0:
+        if twin >= 0:  # needs no seed, so that it is found however short or repetitive
             path = whole_path(query, length)
             row = advance(batch.alignments, written * COLUMNS)
             row[0], row[1], row[2], row[3] = number, twin, 0, 1000 * path.score

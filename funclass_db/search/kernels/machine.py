@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_jitable, register_model
 
-from funclass_db.search.layout import BLOCK, LANES
+from funclass_db.search.layout import BLOCK, LANES, PLANES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
@@ -21,10 +21,10 @@ _I32, _I64 = ir.IntType(32), ir.IntType(64)
 def kernel(function: Function) -> Function:
     """Compile once for each set of argument types, and not again for each literal value."""
     compiler = register_jitable(no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)
-    return cast(Function, compiler(function))
+    return compiler(function)
 
 
-class Vector(types.Type):  # type: ignore[misc]
+class Vector(types.Type):
     def __init__(self, element: Any) -> None:
         bits = element.bitwidth
         self.ir = ir.VectorType(ir.IntType(bits), BLOCK if bits == 8 else LANES)
@@ -121,6 +121,11 @@ def stack_words(builder: Any, count: Any) -> Any:
     return builder.alloca(_I64, count)
 
 
+@_operation(lambda _: types.CPointer(types.int8))
+def stack_bytes(builder: Any, count: Any) -> Any:
+    return builder.alloca(ir.IntType(8), count)
+
+
 @_effect
 def prefetch(builder: Any, pointer: Any, offset: Any) -> None:
     address = builder.bitcast(builder.gep(pointer, [offset]), cgutils.voidptr_t)
@@ -206,18 +211,21 @@ def lanes_reaching(builder: Any, vector: Any, least: Any) -> Any:
     return builder.zext(builder.bitcast(reached, ir.IntType(vector.type.count)), _I64)
 
 
-@_like_first
-def plus_saturating(builder: Any, first: Any, second: Any) -> Any:
-    return _llvm(builder, "sadd.sat", first.type, first, second)
+@_pointed_vector
+def sum_nibble_scores(builder: Any, planes: Any, tables: Any) -> Any:
+    """In each lane, the saturating sum of a score for both halves of each plane's byte.
 
-
-@_like_first
-def look_up(builder: Any, table: Any, packed: Any, shift: Any) -> Any:
-    """`table[packed >> shift & 15]` in each lane, which LLVM makes one byte shuffle."""
-    shifted = builder.lshr(packed, _splat(builder, packed.type, shift))
-    nibbles = builder.and_(shifted, _splat(builder, packed.type, _I64(15)))
-    result = ir.Constant(table.type, None)
-    for lane in map(_I32, range(BLOCK)):
-        value = builder.extract_element(table, builder.extract_element(nibbles, lane))
-        result = builder.insert_element(result, value, lane)
-    return result
+    Each half has its own table of 16 scores, and LLVM makes each look-up one byte shuffle.
+    """
+    total = None
+    for half in range(2 * PLANES):
+        packed = builder.load(_vector_at(builder, planes, _I64(half // 2 * BLOCK)), align=1)
+        table = builder.load(_vector_at(builder, tables, _I64(half * 16)), align=1)
+        shifted = builder.lshr(packed, _splat(builder, packed.type, _I64(half % 2 * 4)))
+        nibbles = builder.and_(shifted, _splat(builder, packed.type, _I64(15)))
+        scores = ir.Constant(table.type, None)
+        for lane in map(_I32, range(BLOCK)):
+            score = builder.extract_element(table, builder.extract_element(nibbles, lane))
+            scores = builder.insert_element(scores, score, lane)
+        total = _llvm(builder, "sadd.sat", scores.type, total, scores) if half else scores
+    return total

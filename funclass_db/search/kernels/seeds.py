@@ -13,12 +13,12 @@ from funclass_db.search.kernels.machine import (
     lanes_reaching,
     larger,
     load,
-    look_up,
     lowest_bit,
-    plus_saturating,
     prefetch,
     smaller,
-    splat,
+    stack_bytes,
+    store,
+    sum_nibble_scores,
 )
 from funclass_db.search.kernels.tables import (
     FLANK_OFFSETS,
@@ -30,10 +30,10 @@ from funclass_db.search.kernels.tables import (
 )
 from funclass_db.search.layout import (
     BLOCK,
+    BLOCK_BUFFER,
     BLOCK_BYTES,
     I32,
     MARGIN,
-    MATCH_BUFFER,
     MAX_WORDS,
     PLANES,
     SEEN_SLOTS,
@@ -99,7 +99,42 @@ def similar_words(
         word[0] = current[number] >> 8
         word[1] = position
         word[2] = smaller(larger(needed + (current[number] & 255), -127), 127)
-    return count + size  # type: ignore[no-any-return]
+    return count + size
+
+
+@kernel
+def scan_flanks(segment: Segment, scratch: Scratch, number: int, count: int) -> int:
+    """Append to `scratch.blocks` the seeds of one word whose flanks score enough."""
+    word = advance(scratch.words, 3 * number)
+    start, end, origin, needed = word[0] >> 32 & LOW_HALF, word[0] & LOW_HALF, word[1], word[2]
+    flanks, tables = segment.flanks, stack_bytes(2 * PLANES * NO_GROUP)
+    for flank in range(2 * PLANES):
+        row = MARGIN + origin + FLANK_OFFSETS[segment.weight, flank]
+        store(tables, flank * NO_GROUP, load(scratch.group_profile, row * NO_GROUP))
+    seed = start // BLOCK * BLOCK
+    wanted = -1 << start - seed
+    while seed < end and count < BLOCK_BUFFER:
+        scores = sum_nibble_scores(advance(flanks, seed * PLANES), tables)
+        passed = lanes_reaching(scores, needed) & wanted & ~(-1 << smaller(end - seed, BLOCK))
+        # Written either way, because a branch here could not be predicted.
+        scratch.blocks[2 * count], scratch.blocks[2 * count + 1] = origin << 32 | seed, passed
+        count += passed != 0
+        seed += BLOCK
+        wanted = -1
+    word[0] = smaller(seed, end) << 32 | end  # what is left, if the buffer filled
+    return count
+
+
+@kernel
+def list_matches(scratch: Scratch, blocks: int) -> int:
+    count = 0
+    for block in range(blocks):
+        passed = scratch.blocks[2 * block + 1]
+        while passed:
+            scratch.matches[count] = scratch.blocks[2 * block] + lowest_bit(passed)
+            passed &= passed - 1
+            count += 1
+    return count
 
 
 @kernel
@@ -114,50 +149,33 @@ def find_diagonals(
     found: int,
 ) -> int:
     """Add this segment's targets to `scratch.found`, and return how many it then holds."""
-    words, flanks, weight = scratch.words, segment.flanks, segment.weight
-    tables = advance(scratch.group_profile, MARGIN * NO_GROUP)
+    words = scratch.words
     for slot in range(2 * SEEN_SLOTS):
         scratch.seen[slot] = 0
-    position = matched = 0
+    position = blocks = 0
     while position < length:
         count = 0
         while position < length and count < MAX_WORDS:
-            count = similar_words(query, position, weight, settings, scratch, count)
+            count = similar_words(query, position, segment.weight, settings, scratch, count)
             position += 1
         for number in range(count):
             word = words[3 * number]
             words[3 * number] = at(segment.buckets, word) << 32 | at(segment.buckets, word + 1)
-
-        for number in range(count):
+        number = 0
+        while number < count:
             coming = words[3 * smaller(number + WORDS_AHEAD, count - 1)]
-            byte = ((coming >> 32 & LOW_HALF) // BLOCK) * BLOCK_BYTES
-            stop = smaller(
-                ((coming & LOW_HALF) // BLOCK + 1) * BLOCK_BYTES, byte + PREFETCHED_BYTES
-            )
-            while byte < stop + 32:
-                prefetch(flanks, byte)
+            byte = (coming >> 32 & LOW_HALF) // BLOCK * BLOCK_BYTES
+            stop = ((coming & LOW_HALF) // BLOCK + 1) * BLOCK_BYTES + 32
+            stop = smaller(stop, byte + PREFETCHED_BYTES)
+            while byte < stop:
+                prefetch(segment.flanks, byte)
                 byte += 64
-
-            start, end = words[3 * number] >> 32 & LOW_HALF, words[3 * number] & LOW_HALF
-            origin, needed = words[3 * number + 1], words[3 * number + 2]
-            seed = start // BLOCK * BLOCK
-            while seed < end:
-                scores = splat(flanks, 0)
-                for plane in range(PLANES):
-                    packed = load(flanks, seed * PLANES + plane * BLOCK)
-                    low = load(tables, (origin + FLANK_OFFSETS[weight, 2 * plane]) * NO_GROUP)
-                    high = load(tables, (origin + FLANK_OFFSETS[weight, 2 * plane + 1]) * NO_GROUP)
-                    pair = plus_saturating(look_up(low, packed, 0), look_up(high, packed, 4))
-                    scores = plus_saturating(scores, pair)
-                passed = lanes_reaching(scores, needed)
-                while passed:
-                    match = seed + lowest_bit(passed)
-                    passed &= passed - 1
-                    prefetch(segment.positions, match)
-                    scratch.matches[matched] = origin << 32 | match
-                    matched += (start <= match) & (match < end)
-                if matched >= MATCH_BUFFER:
-                    found = extend_matches(length, least, segment, copies, scratch, matched, found)
-                    matched = 0
-                seed += BLOCK
-    return extend_matches(length, least, segment, copies, scratch, matched, found)
+            blocks = scan_flanks(segment, scratch, number, blocks)
+            if blocks < BLOCK_BUFFER:
+                number += 1
+            else:
+                matches = list_matches(scratch, blocks)
+                found = extend_matches(length, least, segment, copies, scratch, matches, found)
+                blocks = 0
+    matches = list_matches(scratch, blocks)
+    return extend_matches(length, least, segment, copies, scratch, matches, found)
