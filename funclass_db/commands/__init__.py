@@ -25,7 +25,19 @@ from .terminal import say
 
 __all__ = ["app", "main"]
 
-_GROUPS = (reference, bases, editing, words, running, results, evaluating, cluster, upkeep, demo)
+_GROUPS = (
+    reference,
+    bases,
+    editing,
+    words,
+    running,
+    results,
+    reporting,
+    evaluating,
+    cluster,
+    upkeep,
+    demo,
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
