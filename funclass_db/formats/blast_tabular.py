@@ -170,4 +170,5 @@ def _hit(cells: list[str], columns: _Columns, source: Source, line: int) -> tupl
             return query, hit
     except (ArithmeticError, IndexError, ValueError):
         pass
-    raise source.error(f"the values do not fit the columns of a hit; {_NAME_THEM}", line)
+    shown = " ".join(f"{_TITLES[field].split()[0]}={cell:.20}" for field, cell in value.items())
+    raise source.error(f"no hit has the values {shown}; {_NAME_THEM}", line)

@@ -6,6 +6,7 @@ from ..scheme import Scheme, SchemeClass
 from .notation import EC_NUMBER, implied_parents
 from .scheme_building import final_successors, with_implied_parents
 from .source import Source
+from .uniprot.flat import unwrap
 
 _CLASS_LINE = re.compile(r"([1-7]\. ?[0-9-]+\. ?[0-9-]+\. ?-) +(\S.*)")
 _RELEASE = re.compile(r"^(?:Release: +|CC +Release of )(\S+)", re.MULTILINE)
@@ -22,29 +23,28 @@ def release_of(source: Source) -> str:
 
 
 def read_enzyme(source: Source) -> Scheme:
-    names: dict[str, str] = {}
+    names: dict[str, list[str]] = {}
     number, open_since = "", 0
     for line, text in source.lines():
         if text.startswith("ID   "):
             number, open_since = text[5:].strip(), line
             if not EC_NUMBER.fullmatch(number):
                 raise source.error(f"'{number:.40}' is not an EC number", line)
-            names[number] = ""
+            names[number] = []
         elif text.startswith("DE   ") and open_since:
-            joint = "" if names[number].endswith("-") else " "
-            names[number] += joint + text[5:].strip()
+            names[number].append(text[5:].strip())
         elif text.startswith("//"):
             open_since = 0
         elif found := _CLASS_LINE.match(text):
             number = found[1].replace(" ", "")
-            names[number] = found[2]
-        elif number in names and text.startswith(" " * 10) and not names[number].endswith("."):
-            names[number] += " " + text.strip()
+            names[number] = [found[2].strip()]
+        elif text.startswith(" " * 10) and names.get(number) and names[number][-1][-1:] != ".":
+            names[number].append(text.strip())
     if open_since:
         raise source.error("the file is cut off: its last entry has no closing //", open_since)
     classes, successors = {}, {}
-    for number, name in names.items():
-        name = name.strip().removesuffix(".")
+    for number, lines in names.items():
+        name = unwrap("\n".join(lines)).removesuffix(".")
         if name.startswith(("Transferred entry", "Deleted entry")):
             successors[number] = tuple(EC_NUMBER.findall(name))
         else:

@@ -17,6 +17,10 @@ def is_gaf(source: Source) -> bool:
     return "!gaf-version" in source.head[:start] or bool(_ROW.match(source.head, start))
 
 
+def qualifiers_in(cell: str) -> tuple[str, ...]:
+    return tuple("NOT" if word == "not" else word for word in re.findall(r"\w+", cell.lower()))
+
+
 def gaf_rows(source: Source) -> Iterator[LabelRow]:
     for line, text in source.lines():
         if text.startswith("!") or not text.strip():
@@ -29,5 +33,4 @@ def gaf_rows(source: Source) -> Iterator[LabelRow]:
         synonyms = cells[10].split("|") if len(cells) > 10 else []
         synonyms.sort(key=lambda name: not is_accession(name))
         keys = dict.fromkeys(filter(None, map(str.strip, [cells[1], *synonyms, cells[2]])))
-        qualifiers = ("NOT" if each.upper() == "NOT" else each for each in cells[3].split("|"))
-        yield LabelRow(tuple(keys), cells[4], line, cells[6], tuple(filter(None, qualifiers)))
+        yield LabelRow(tuple(keys), cells[4], line, cells[6], qualifiers_in(cells[3]))

@@ -12,7 +12,6 @@ _DECORATED = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _ENTRY_NAME = re.compile(r"([A-Z0-9]{1,10}_[A-Z0-9]{1,5})(?:\.\d+)?", re.IGNORECASE | re.ASCII)
-_NAME_SEPARATORS = re.compile(r"[\s;/,]+")
 
 
 def subject_keys(subject: str) -> tuple[str, ...]:
@@ -39,4 +38,4 @@ def is_accession(text: str) -> bool:
 
 def split_names(text: str) -> list[str]:
     """The gene or locus names in a cell."""
-    return [name for name in _NAME_SEPARATORS.split(text) if name]
+    return text.replace(";", " ").replace("/", " ").replace(",", " ").split()

@@ -10,6 +10,7 @@ from ..limits import MAX_RECORD_SIZE
 from .source import Source
 
 _LIST_START = re.compile(r'\s*(?:\{[^\[{]*?"results"\s*:\s*)?\[')
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _GAP = re.compile(r"[\s,]*")
 
 
@@ -50,8 +51,15 @@ def json_records(source: Source) -> Iterator[tuple[int, Any]]:
             if text or opening:
                 raise source.error("the JSON is cut off or malformed", line) from None
             return
+        if _SURROGATE.search(text, at, end) and not _is_text(record):
+            raise source.error("the JSON holds half of an escaped character", line)
         yield line, record
         line, at = line + text.count("\n", at, end), end
+
+
+def _is_text(record: Any) -> bool:
+    """json accepts a lone surrogate, which could be neither stored nor printed."""
+    return not re.search("[\ud800-\udfff]", json.dumps(record, ensure_ascii=False))
 
 
 def _refuse_second_document(source: Source, rest: str, blocks: Iterator[str]) -> None:

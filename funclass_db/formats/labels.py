@@ -10,8 +10,8 @@ from ..records import LabelRow, PathLike
 from ..scheme import PATH_SEPARATOR
 from .eggnog import eggnog_rows, is_eggnog_header
 from .fasta import is_fasta
-from .gaf import gaf_rows, is_gaf
-from .identifiers import is_accession, split_names
+from .gaf import gaf_rows, is_gaf, qualifiers_in
+from .identifiers import ACCESSION, is_accession, split_names
 from .json_records import is_json
 from .notation import is_class_id, tidy_label
 from .source import Source, open_source
@@ -36,6 +36,11 @@ _CLASS_TITLES = (
     *("geneontologyids", "ec", "ecnumber", "funcat", "multifun", "cog", "cogcategory"),
     *("classname", "function", "family", "annotation"),
 )
+_STOCK_TITLE = re.compile(r"(?:V|X|Column ?)[1-9]")
+# Spaces part this accession from its class, so a comma in the file is no delimiter.
+_SPACED_ROW = re.compile(
+    rf"^(?:{ACCESSION.pattern}) ++(?![,;\n]|{ACCESSION.pattern})", re.MULTILINE
+)
 _EVIDENCE_TITLES = ("evidence", "evidencecode")
 _QUALIFIER_TITLES = ("qualifier", "qualifiers")
 
@@ -57,7 +62,8 @@ def read_labels(path: PathLike, column: str | None = None) -> Iterator[LabelRow]
 
 
 def _table_labels(source: Source, column: str | None) -> Iterator[LabelRow]:
-    rows = table_rows(source)
+    spaced = 2 * len(_SPACED_ROW.findall(source.head)) > source.head.count("\n")
+    rows = table_rows(source, "\t" if spaced else "")
     opening = opening_rows(rows)
     if all(len(cells) == 1 for _, cells in opening):  # Only spaces part a key from its class.
         opening = [(line, cells[0].split(None, 1)) for line, cells in opening]
@@ -79,6 +85,7 @@ def _has_digit(text: str) -> bool:
 
 
 def _find_header(opening: list[Row], column: str | None, source: Source) -> int | None:
+    """A row with known titles for both key and class; else the first row, if unlike the rest."""
     class_titles = (title_key(column), *_CLASS_TITLES) if column else _CLASS_TITLES
     candidates = [(at, cells) for at, cells in before_data(opening) if sum(map(bool, cells)) > 1]
     for position, cells in candidates:
@@ -86,19 +93,24 @@ def _find_header(opening: list[Row], column: str | None, source: Source) -> int 
         if (keys and classes) or is_eggnog_header(cells):
             return position
         if _has_digit(cells[0]) and " " not in cells[0] and not is_comment(cells):
-            return None  # A locus or a lab's own id: the data has begun.
-    for position, cells in candidates:
-        if is_comment(cells) or any(map(is_class_id, cells)):
-            continue
-        below = [row for _, row in opening[position + 1 :] if not is_comment(row)]
-        if any(cells[1] == cell_at(row, 1) for row in below):
+            break  # A locus or a lab's own id: the data has begun.
+    for position, cells in [each for each in candidates if not is_comment(each[1])][:1]:
+        below = [row for row in opening[position + 1 :] if not is_comment(row[1])]
+        if all(map(_STOCK_TITLE.fullmatch, filter(None, cells))) or cells == ["0", "1"]:
+            return position
+        if (
+            any(map(_is_id_or_path, cells))
+            or cells[1].isdigit()
+            or any(cells[1] == cell_at(r, 1) for _, r in below)
+        ):
             return None
         if title_key(cells[0]) in KEY_TITLES or (
-            column and columns_titled(cells, class_titles[:1])
+            column and not column.isdigit() and column in cells
         ):
             return position
-        unlike_ids = not _has_digit(cells[0]) and all(_has_digit(row[0]) for row in below)
-        if below and (unlike_ids or columns_titled(cells, class_titles)):
+        titled = columns_titled(cells, (*KEY_TITLES, *class_titles))
+        unlike_keys = all(_has_digit(row[0]) for _, row in below)
+        if below and not _has_digit(cells[0]) and (titled or unlike_keys):
             log.warning("%s, line %d: taken as the header", source.name, opening[position][0])
             return position
     return None
@@ -201,9 +213,7 @@ def _labels(rows: Iterable[Row], layout: _Layout, source: Source) -> Iterator[La
         evidence = cell_at(cells, evidence_at[0]) if evidence_at else ""
         qualifiers = cell_at(cells, qualifiers_at[0]) if qualifiers_at else ""
         for label in _classes_in(typed.checked(cell_at(cells, layout.label), line)):
-            yield LabelRow(
-                _keys_in(key), label, line, evidence, tuple(re.findall(r"\w+", qualifiers))
-            )
+            yield LabelRow(_keys_in(key), label, line, evidence, qualifiers_in(qualifiers))
     if nameless:
         message = "%s: skipped %d rows that name no protein, the first on line %d"
         log.warning(message, source.name, len(nameless), nameless[0])

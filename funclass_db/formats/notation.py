@@ -47,11 +47,11 @@ def implied_parents(class_id: str, notation: Notation) -> tuple[str, ...]:
 def tidy_label(label: str) -> str:
     """A label with even spacing, and an EC number or GO id without its usual decorations.
 
-    A `>` parts the levels of a path unless it is the head of an arrow, as in `3'->5'`.
+    A `>` parts the levels of a path unless it is part of a name, as in `3'->5'` or `>10 kDa`.
     """
     label = " ".join(label.split())
     if ">" in label:
-        levels = re.split(r"(?<![-=])>", label)
+        levels = re.split(r" > " if "<" in label else r"(?<![-=])>(?![0-9=])", label)
         return PATH_SEPARATOR.join(filter(None, map(str.strip, levels)))
     if label[:2].upper() == "EC" and EC_NUMBER.fullmatch(number := label[2:].lstrip(" :")):
         return number

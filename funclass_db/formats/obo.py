@@ -1,17 +1,19 @@
 """Ontologies in OBO format."""
 
 import re
+from collections.abc import Container
 
 from ..scheme import Scheme, SchemeClass
-from .scheme_building import final_successors
+from .scheme_building import final_successors, tell_implied
 from .source import Source
 
 _TAG = re.compile(
-    r"\n(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|relationship(?=: *part_of ))"
-    r": *(?:part_of +(?=\S+:))?(.*)"
+    r"\n(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|relationship(?=: part_of ))"
+    r"(?:(?<=relationship): part_of|:) *(.*)"
 )
-_HEADER_TAG = re.compile(r"^(data-version|date|default-namespace): *(.*\S)", re.MULTILINE)
-_NAME_END = re.compile(r" (?:!.*|\{\w+=.*\})$")
+_HEADER_TAG = re.compile(r"^(data-version|date|default-namespace): *+(.*\S)", re.MULTILINE)
+_NAME_END = re.compile(r" (?:!.*|\{\w+=[^{}]*\})$")
+_MOST_OMITTED = 100
 
 
 def is_obo(source: Source) -> bool:
@@ -45,20 +47,29 @@ def read_obo(source: Source) -> Scheme:
                     terms[term.id] = term
             line += stanza.count("\n") + 1
     replaced = final_successors(successors, terms)
-    prefixes = {term_id.partition(":")[0] for term_id in terms}
+    terms |= _omitted_parents(terms, replaced, source)
     classes = []
     for term in terms.values():
-        parents = set()
-        for parent in term.parents:
-            if parent in terms:
-                if terms[parent].branch == term.branch:
-                    parents.add(parent)
-            elif parent not in replaced and parent.partition(":")[0] in prefixes:
-                raise source.error(
-                    f"{term.id} has the parent {parent}, which the file lacks; is it cut off?"
-                )
+        parents = {p for p in term.parents if p in terms and terms[p].branch == term.branch}
         classes.append(SchemeClass(term.id, term.name, tuple(sorted(parents)), term.branch))
     return Scheme(classes, "ontology", release_of(source), replaced)
+
+
+def _omitted_parents(
+    terms: dict[str, SchemeClass], retired: Container[str], source: Source
+) -> dict[str, SchemeClass]:
+    """An excerpt lacks a few parents, a broken download many. Other ontologies' do not count."""
+    prefixes = {term_id.rpartition(":")[0] for term_id in terms}
+    omitted = {
+        parent: SchemeClass(parent, branch=term.branch)
+        for term in terms.values()
+        for parent in term.parents
+        if parent not in terms and parent not in retired and parent.rpartition(":")[0] in prefixes
+    }
+    if len(omitted) > _MOST_OMITTED or (omitted and source.ends_mid_line):
+        raise source.error(f"the file is cut off: it lacks {len(omitted)} terms that are parents")
+    tell_implied(omitted, source)
+    return omitted
 
 
 def _term(

@@ -15,10 +15,11 @@ MYCOPLASMA_CODE = 4
 
 _SAMPLE_LETTERS = 1_000_000
 _SAMPLE_RECORDS = 10_000
-# Real proteins of this length are never made of A, C, G, T, U and N alone. Peptides can be.
+# A shorter run of A, C, G and T may well be a peptide.
 _SHORTEST_DNA = 50
 _NOT_RESIDUES = b" \t\n\r\v\f0123456789-.~"
 _NUCLEOTIDES = re.compile(r"[ACGTUNRYSWKMBDHVX]*")
+_PLAIN_DNA = re.compile(rf"[ACGTUN]{{{_SHORTEST_DNA},}}")
 _OTHER_STARTS = ("GTG", "TTG", "GUG", "UUG")
 
 
@@ -74,7 +75,7 @@ def as_proteins(records: Iterable[SequenceRecord], path: str | None) -> Iterator
             if len(record.sequence) > 3 * MAX_SEQUENCE_LENGTH + 3:
                 raise InputError(f"this is a contig or a genome: {CALL_GENES}", path, record.line)
             yield judged(record._replace(sequence=translate(record.sequence, code)))
-        elif len(record.sequence) >= _SHORTEST_DNA and is_dna(record.sequence):
+        elif _PLAIN_DNA.fullmatch(record.sequence):
             yield record._replace(sequence="", problem="not a protein: DNA among proteins")
         else:
             yield judged(record)

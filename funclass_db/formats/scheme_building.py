@@ -1,6 +1,6 @@
 """What every scheme format needs once its classes are read."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 
 from ..limits import MAX_CLASS_DEPTH
 from ..progress import log
@@ -43,8 +43,12 @@ def with_implied_parents(
             parents = implied_parents(class_id, notation)
             complete[class_id] = SchemeClass(class_id, name, parents)
             waiting += [(parent, height + 1) for parent in parents]
-    implied = sorted(complete.keys() - classes.keys())
-    if implied and tell:
-        shown = ", ".join(implied[:10]) + (", ..." if len(implied) > 10 else "")
-        log.info("%s: added %d parents that it omits: %s", source.name, len(implied), shown)
+    if tell:
+        tell_implied(complete.keys() - classes.keys(), source)
     return list(complete.values())
+
+
+def tell_implied(parents: Collection[str], source: Source) -> None:
+    if parents:
+        shown = ", ".join(sorted(parents)[:10]) + (", ..." if len(parents) > 10 else "")
+        log.info("%s: added the parents that it omits (%d): %s", source.name, len(parents), shown)

@@ -63,6 +63,10 @@ def _rows(source: Source) -> Iterator[Row]:
         len(cells) == 1 and " " in cells[0] and is_class_id(cells[0].split()[0].rstrip(".:"))
         for _, cells in rows
     )
+    if not (is_table or coded or PATH_SEPARATOR in source.head) and re.search(
+        r"\n[ \t]+\S", source.head
+    ):
+        raise source.error("an indented outline cannot be read; write each class as 'A > B'")
     for line, cells in rows:
         if 2 * coded > len(rows) and len(cells) == 1:  # `01.01 amino acid metabolism`
             code, *name = cells[0].split(None, 1)

@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -71,10 +71,10 @@ def rereadable(path: PathLike) -> Iterator[PathLike]:
 
 
 class _Counted(io.RawIOBase):
-    """Reports the bytes read. It has no name, so xopen goes by content, not by extension."""
+    """Counts the bytes read. It has no name, so xopen goes by content, not by extension."""
 
-    def __init__(self, stream: IO[bytes], name: str) -> None:
-        self.stream, self.task, self.done = stream, f"Reading {Path(name).name}", 0
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream, self.done = stream, 0
         self.total: int | None = None
         if stream.seekable():
             start = stream.tell()
@@ -88,19 +88,17 @@ class _Counted(io.RawIOBase):
         data = self.stream.read(len(buffer))
         buffer[: len(data)] = data
         self.done += len(data)
-        if data and self.done > 4 * BLOCK_SIZE:
-            progress.report(self.task, self.done, self.total)
         return len(data)
 
 
 class Source:
     """An open input. Look at `head` freely; then read it once, by one of the methods."""
 
-    def __init__(self, stream: IO[bytes], name: str) -> None:
+    def __init__(self, stream: IO[bytes], counted: _Counted, name: str) -> None:
         self.name = name
         self.ends_mid_line = False
         """True once a last line without a line break has been read."""
-        self._stream = stream
+        self._stream, self._counted = stream, counted
         self._line = 1
         self.first_bytes = self._read()
 
@@ -131,13 +129,14 @@ class Source:
         if self.is_workbook:
             return ""
         text = self.first_bytes.decode("utf-8-sig", "replace")
-        return text.replace("\r\n", "\n").replace("\r", "\n").lstrip()
+        return io.IncrementalNewlineDecoder(None, translate=True).decode(text, True).lstrip()
 
     def byte_blocks(self) -> Iterator[bytes]:
-        block = self.first_bytes
-        while block:
+        task = f"Reading {Path(self.name).name}"
+        yield self.first_bytes
+        while block := self._read():
+            progress.report(task, self._counted.done, self._counted.total)
             yield block
-            block = self._read()
 
     def text_blocks(self) -> Iterator[str]:
         """The text, with every kind of line break as a newline."""
@@ -188,12 +187,13 @@ class Source:
 @contextmanager
 def open_source(path: PathLike) -> Iterator[Source]:
     """Open a file, or standard input for `-`, whether compressed or not."""
-    name = name_of(path)
-    with ExitStack() as stack:
-        counted = io.BufferedReader(_Counted(stack.enter_context(_open_bytes(path)), name))
-        source = Source(stack.enter_context(xopen(counted, "rb", threads=0)), name)
-        if not (source.is_workbook or source.head or source.first_bytes[BLOCK_SIZE - 1 :]):
-            raise source.error("the file is empty")
-        if b"\0" in source.first_bytes and not source.is_workbook:
-            raise source.error(_NOT_TEXT)
-        yield source
+    with _open_bytes(path) as raw:
+        counted = _Counted(raw)
+        with xopen(io.BufferedReader(counted), "rb", threads=0) as stream:
+            source = Source(stream, counted, name_of(path))
+            if not source.is_workbook:
+                if not source.head:
+                    raise source.error("the file is empty")
+                if b"\0" in source.first_bytes:
+                    raise source.error(_NOT_TEXT)
+            yield source

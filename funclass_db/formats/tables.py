@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from ..limits import MAX_COLUMNS, MAX_LINE_LENGTH
 from ..progress import log
 from ..records import PathLike
 from .identifiers import is_accession
@@ -45,27 +46,31 @@ def table_rows(source: Source, delimiter: str = "") -> Iterator[Row]:
     delimiter = delimiter or find_delimiter(source)
     lines = source.lines()
     for number, line in lines:
-        if number == 1 and _DECLARED_DELIMITER.match(line):
+        if line.startswith("```") or (number == 1 and _DECLARED_DELIMITER.match(line)):
             continue
+        line = line.replace("\N{NO-BREAK SPACE}", " ")
         if '"' in line:
             cells = _split_quoted(line, lines, delimiter, source, number)
         else:
             cells = line.split(delimiter)
+        if len(cells) > MAX_COLUMNS:
+            raise source.error(f"this row has over {MAX_COLUMNS:,} cells", number)
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield number, cells
 
 
 def find_delimiter(source: Source) -> str:
-    """The delimiter that most lines hold; of equals, a tab, else the one used most evenly."""
+    """The delimiter that most lines hold; of equals, a tab, then the most even, then the first."""
     if declared := _DECLARED_DELIMITER.match(source.head):
         return declared[1]
     lines = [line for line in _QUOTED.sub("", source.head).split("\n", 1000)[:1000] if line]
     lines = [line for line in lines if line[0] not in "#!"] or lines
 
-    def merit(delimiter: str) -> tuple[int, bool, int]:
+    def merit(delimiter: str) -> tuple[int, bool, int, int]:
         counts = Counter(line.count(delimiter) for line in lines if delimiter in line)
-        return counts.total(), delimiter == "\t", max(counts.values(), default=0)
+        earliness = -sum(line.find(delimiter) for line in lines)
+        return counts.total(), delimiter == "\t", max(counts.values(), default=0), earliness
 
     return max("\t;,", key=merit)
 
@@ -74,8 +79,15 @@ def _split_quoted(
     line: str, lines: Iterator[tuple[int, str]], delimiter: str, source: Source, number: int
 ) -> list[str]:
     """Split one row, drawing on further lines when a quoted cell holds a line break."""
-    texts = (text + "\n" for text in chain([line], (text for _, text in lines)))
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+    def texts() -> Iterator[str]:
+        size = 0
+        for _, text in chain([(number, line)], lines):
+            yield text + "\n"
+            if (size := size + len(text) + 1) > MAX_LINE_LENGTH:
+                return
+
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return next(reader)
     except csv.Error as error:

@@ -24,6 +24,8 @@ class TypedIds:
             raise self.source.error(
                 f"the spreadsheet made a date of this id ({cell}); {_FIX}", line
             )
+        if re.search(r"[\x00-\x08\x0e-\x1f\x7f]", cell):
+            raise self.source.error(f"{cell[:60]!r} holds control characters", line)
         if isinstance(cell, NumberCell):
             whole, _, decimals = cell.partition(".")
             if len(decimals) == 1:

@@ -9,9 +9,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
-from ..limits import MAX_WORKBOOK_EXPANSION, MAX_WORKBOOK_ROWS, MAX_WORKBOOK_SIZE
+from ..limits import (
+    MAX_WORKBOOK_CELLS,
+    MAX_WORKBOOK_EXPANSION,
+    MAX_WORKBOOK_ROWS,
+    MAX_WORKBOOK_SIZE,
+)
 from ..progress import log
 from .source import Source
+
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]+):[A-Z]{1,3}([0-9]+)"')
 
 
 class NumberCell(str):
@@ -59,22 +66,47 @@ def _load(source: Source) -> Any:
 
 def _sheet_rows(sheet: Any, source: Source) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # Some writers, UniProt's among them, record a wrong size.
+    merged_from = _merged_downwards(sheet)
+    carried: dict[int, tuple[int, str]] = {}
+    cells_read = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
-        if number > MAX_WORKBOOK_ROWS:
-            raise source.error(f"the sheet has over {MAX_WORKBOOK_ROWS:,} rows")
-        cells = [_text(cell) for cell in row]
-        if any(cells):
-            yield number, cells
+        cells_read += len(row) + len(carried)
+        if number > MAX_WORKBOOK_ROWS or cells_read > MAX_WORKBOOK_CELLS:
+            raise source.error("the sheet has too many rows or cells; save the table as TSV")
+        cells = ["" if cell.value is None else _text(cell) for cell in row]
+        if not any(cells):
+            continue
+        for column, last_row in merged_from.get(number, ()):
+            carried[column] = last_row, cells[column] if column < len(cells) else ""
+        carried = {column: held for column, held in carried.items() if number <= held[0]}
+        for column, (_, text) in carried.items():
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
+        yield number, cells
+
+
+def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and last row of each cell that is merged across rows.
+
+    Only the top cell holds the value, and a class that reads as empty would mark a negative.
+    """
+    from openpyxl.utils import column_index_from_string  # type: ignore[import-untyped,unused-ignore]
+
+    with sheet._get_source() as part:  # A sheet opened read-only does not list them itself.
+        ranges = _MERGED.findall(part.read())
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for letters, first, last in ranges:
+        column = column_index_from_string(letters.decode()) - 1
+        merged.setdefault(int(first), []).append((column, int(last)))
+    return merged
 
 
 def _text(cell: Any) -> str:
     value = cell.value
-    if value is None:
-        return ""
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return DateCell(value)
     if isinstance(value, str | bool):
-        return str(value).strip()
+        return str(value).replace("\N{NO-BREAK SPACE}", " ").strip()
     if shown := re.fullmatch(r"0+(?:\.(0+))?", cell.number_format):
         decimals = len(shown[1] or "")
         if round(value, decimals) == value:

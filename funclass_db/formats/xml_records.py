@@ -9,7 +9,9 @@ from xml.parsers import expat
 from ..limits import MAX_RECORD_SIZE, MAX_XML_DEPTH
 from .source import Source
 
-_PROLOG = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<![^>]*>|\]>)*+<(?:\w+:)?([\w.-]+)", re.DOTALL)
+_PROLOG = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!(?!--)[^>]*>|\]>)*+<(?:\w+:)?([\w.-]+)", re.DOTALL
+)
 
 
 def root_tag(source: Source) -> str:

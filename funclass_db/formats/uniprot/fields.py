@@ -102,7 +102,8 @@ def location_path(place: str) -> str:
         for _ in range(2):  # As deep as `Chloroplast thylakoid membrane`.
             if (part := _PART.fullmatch(nested[0])) and not _NO_COMPARTMENT.fullmatch(part[1]):
                 nested.insert(0, part[1])
-        levels += nested
+        above = levels[-1] if levels else ""
+        levels += [each for each in nested[:-1] if not above.startswith(each)] + nested[-1:]
     return PATH_SEPARATOR.join(dict.fromkeys(levels))
 
 

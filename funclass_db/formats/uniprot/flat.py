@@ -7,7 +7,7 @@ parser jumps between the line types that it wants and never walks the lines in b
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...records import Entry
@@ -15,17 +15,17 @@ from ..source import Source
 from . import fields
 
 _OPENING = re.compile(
-    r"\s*ID   (\S+).*\n((?:AC   .*\n)++)(?:DT.*\n|\*\*.*\n)*+((?:DE   .*\n)*+)((?:GN   .*\n)*+)"
+    r"\s*ID   (\S++).* ([0-9]{1,9}) AA\. *\n((?:AC   \w.*\n)++)"
+    r"(?:DT.*\n|\*\*.*\n)*+((?:DE   .*\n)*+)((?:GN   .*\n)*+)"
     r"((?:O[SGCX]   .*\n)*+)"
 )
-_SEQUENCE_LINE = re.compile(r"\nSQ   SEQUENCE +([0-9]{1,9}) AA.*")
 _FUNCTION = re.compile(r"-!- FUNCTION:(.*(?:\nCC    .*)*+)")
 _LOCATION = re.compile(r"-!- SUBCELLULAR LOCATION:(.*(?:\nCC    .*)*+)")
 _GO = re.compile(r"\nDR   GO; (GO:[0-9]{7});(?:.*; ([A-Z]{2,3})[:.])?")
-_INTERPRO = re.compile(r"\nDR   (?:InterPro|INTERPRO); (IPR[0-9]{6})")
+_INTERPRO = re.compile(r"; (IPR[0-9]{6});")
 _KEYWORDS = re.compile(r"(?:\nKW   .*)++")
-_NAME_FIELD = re.compile(r"(Contains:|Includes:|Flags:.*)|(\w+)=(.*);")
-_GENE_FIELD = re.compile(r"(\w+)=([^;]*)")
+_NAME_FIELD = re.compile(r"\nDE ++(?:(Contains:|Includes:|Flags:.*)|(?:\w++: )?(\w++)=(.*);)")
+_GENE_FIELD = re.compile(r"\b(\w++)=([^;]*)")
 _TAXON = re.compile(r"NCBI_TaxID=([0-9]{1,9})", re.IGNORECASE)
 _BROKEN_WORD = re.compile(r"-\n(?<=\S-\n)(?!(?:and|or|to) )")
 
@@ -50,41 +50,42 @@ def flat_chunks(source: Source) -> Iterator[Chunk]:
 def parse_chunk(chunk: Chunk) -> list[Entry]:
     text, entries, start = chunk.text, [], 0
     try:
-        while (end := text.find("\n//", start)) >= 0:
-            entries.append(_entry(text, start, end))
-            start = end + 3
+        while opening := _OPENING.match(text, start):
+            entry, start = _entry(text, opening)
+            entries.append(entry)
         if text[start:].strip():
-            raise InputError("the file is cut off: its last entry has no closing //")
+            raise InputError("an entry must start with its ID and AC lines; is it cut off?")
     except InputError as error:
         start = len(text) - len(text[start:].lstrip())
         raise InputError(error.cause, chunk.path, chunk.line + text.count("\n", 0, start)) from None
     return entries
 
 
-def _entry(text: str, start: int, end: int) -> Entry:
-    opening = _OPENING.match(text, start, end + 1)
-    if not opening:
-        raise InputError("an entry must start with its ID and AC lines")
-    entry_name, accession_lines, name_lines, gene_lines, organism_lines = opening.groups()
-    accessions = accession_lines[5:].replace("\nAC", "").replace(";", " ").split()
+def _entry(text: str, opening: re.Match[str]) -> tuple[Entry, int]:
+    """The entry, and where it ends."""
+    entry_name, length, accession_lines, name_lines, gene_lines, organism_lines = opening.groups()
+    accession, *secondary = accession_lines[5:].replace("\nAC", "").replace(";", " ").split()
     body = opening.end() - 1
-    tail = text.rfind("\nSQ   ", body, end)
-    declared = _SEQUENCE_LINE.match(text, tail, end) if tail >= 0 else None
-    if not declared or not accessions or text.find("\nID   ", body, end) >= 0:
-        raise InputError(f"entry {entry_name:.40} is incomplete")
-    sequence = text[declared.end() : end].encode().translate(None, b" \n").decode()
+    # str.find leaps by the length of what it seeks, unless that ends in a common character.
+    tail = text.find("\nSQ   SEQUENCE", body)
+    end = text.find("\n//", tail) if tail >= 0 else -1
+    if end < 0:
+        raise InputError(f"entry {entry_name:.40} is cut off: it lacks its sequence or its //")
+    # An entry that has lost its end takes the next one's sequence, which the length gives away.
+    residues = text[text.find("\n", tail + 1) : end].encode().translate(None, b" \n").decode()
+    sequence = fields.checked_sequence(residues, "", 0, int(length))
 
     # The line types come in a fixed order, so each search starts where the last one ended.
-    comments = _first(text, "\nCC   ", body, tail, body)
-    links = _first(text, "\nDR   ", comments, tail, tail)
-    keywords = _first(text, "\nKW   ", links if links < tail else comments, tail, tail)
+    comments = _first(text, "\nCC   -!-", body, tail, body)
+    links = _first(text, "\nDR", comments, tail, tail)
+    keywords = _first(text, "\nKW", links if links < tail else comments, tail, tail)
     keyword_lines = _KEYWORDS.match(text, keywords, tail)
 
     name = _name(name_lines)
     organism, taxon_id, lineage = _organism(organism_lines)
     loci, genes = _genes(gene_lines)
-    return Entry(
-        accession=accessions[0],
+    entry = Entry(
+        accession=accession,
         entry_name=entry_name,
         name=name,
         organism=organism,
@@ -94,13 +95,14 @@ def _entry(text: str, start: int, end: int) -> Entry:
         keywords=_keywords(keyword_lines[0]) if keyword_lines else (),
         locations=fields.locations_in(map(_comment, _LOCATION.findall(text, comments, links))),
         ec=fields.ec_numbers(name),
-        interpro=fields.distinct(_INTERPRO.findall(text, links, keywords)),
-        go=tuple(sorted(set(_GO.findall(text, links, keywords)))),
-        sequence=fields.checked_sequence(sequence, "", 0, int(declared[1])),
-        secondary_accessions=fields.distinct(accessions[1:]),
+        interpro=_links(_INTERPRO, "; IPR", text, links, keywords),
+        go=_links(_GO, "\nDR   GO; GO:", text, links, keywords),
+        sequence=sequence,
+        secondary_accessions=fields.distinct(secondary),
         loci=loci,
         genes=genes,
     )
+    return entry, end + 3
 
 
 def _first(text: str, code: str, start: int, end: int, otherwise: int) -> int:
@@ -108,7 +110,16 @@ def _first(text: str, code: str, start: int, end: int, otherwise: int) -> int:
     return found if found >= 0 else otherwise
 
 
-def _unwrap(text: str) -> str:
+def _links(pattern: re.Pattern[str], mark: str, text: str, start: int, end: int) -> tuple[Any, ...]:
+    """Run the pattern only from the first line that has the mark to the last."""
+    first = text.find(mark, start, end)
+    if first < 0:
+        return ()
+    last = text.find("\n", text.rfind(mark, first, end) + 1)
+    return tuple(sorted(set(pattern.findall(text, first, last))))
+
+
+def unwrap(text: str) -> str:
     """Join lines whose codes are gone. A line that breaks at a hyphen goes on without a space."""
     if " \n" in text:
         text = "\n".join(map(str.rstrip, text.split("\n")))
@@ -118,7 +129,7 @@ def _unwrap(text: str) -> str:
 
 
 def _comment(lines: str) -> str:
-    return _unwrap(lines.replace("\nCC       ", "\n"))
+    return unwrap(lines.replace("\nCC       ", "\n"))
 
 
 def _keywords(lines: str) -> tuple[str, ...]:
@@ -129,12 +140,12 @@ def _keywords(lines: str) -> tuple[str, ...]:
 def _name(lines: str) -> str:
     lines = fields.without_evidence(lines)
     if "Name: " not in lines:  # Until 2008 the name was running text, much as in the tables.
-        text = _unwrap(lines[5:].replace("\nDE   ", "\n"))
+        text = unwrap(lines[5:].replace("\nDE   ", "\n"))
         return text.removesuffix(".").replace("[Contains: ", "[Cleaved into: ")
     names = current = list[str]()
     parts: dict[str, list[list[str]]] = {"Contains:": [], "Includes:": []}
     flags = ""
-    for section, kind, value in _NAME_FIELD.findall(lines):
+    for section, kind, value in _NAME_FIELD.findall("\n" + lines):
         if not section:
             current.append(fields.NAME_PREFIXES.get(kind, "") + value)
         elif section in parts:
@@ -161,7 +172,7 @@ def _genes(lines: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def _organism(lines: str) -> tuple[str, int | None, tuple[str, ...]]:
     def joined(code: str) -> str:
         texts = [line[5:] for line in lines.split("\n") if line.startswith(code)]
-        return fields.without_evidence(_unwrap("\n".join(texts))).removesuffix(".")
+        return fields.without_evidence(unwrap("\n".join(texts))).removesuffix(".")
 
     taxon = _TAXON.search(lines)
     lineage = tuple(filter(None, map(str.strip, joined("OC").split(";"))))

@@ -132,6 +132,8 @@ def table_entries(source: Source) -> Iterator[Entry]:
             raise source.error(str(error), line) from None
     if source.ends_mid_line and last_width < width and last_line not in skipped[-1:]:
         raise source.error("the file is cut off in the middle of this row", last_line)
+    if source.ends_mid_line and layout.columns.get("sequence") == [width - 1] and not layout.length:
+        log.warning("%s has no final line break: its last sequence may be cut off", source.name)
     if skipped:
         message = "%s: skipped %d rows that hold no current entry, the first on line %d"
         log.warning(message, source.name, len(skipped), skipped[0])
