@@ -142,7 +142,8 @@ def _standing(
     instance: int, z: float, labels: _Labels, frequency: Floats, records: _Records
 ) -> int:
     """1 if its accuracy is clearly above its class's frequency, -1 if clearly below, else 0."""
-    if not (attempts := records.attempts[instance]):
+    attempts = records.attempts[instance]
+    if attempts == 0:
         return 0
     low, high = _interval(records.successes[instance] / attempts, attempts, z)
     chance_low, chance_high = _interval(frequency[labels.of[instance]], len(labels.of), z)

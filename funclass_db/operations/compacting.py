@@ -106,7 +106,8 @@ def compact(store: Store, name: str, **options: Unpack[CompactionOptions]) -> Co
     members = [by_accession[each] for each in draw(by_accession, how.seed)]
     compactor = _Compactor(Knowledge(content, Reference(store), threads=how.threads), members, how)
     spare, accuracy = compactor.run()
-    if worst := max((each.loss for each in accuracy if each.loss > how.max_loss), default=0):
+    worst = max((each.loss for each in accuracy), default=0)
+    if worst > how.max_loss and not how.textbook:
         log.warning("The loss on the test proteins is %.3f, above %s", worst, how.max_loss)
     after, version = before - len(spare), None
     if len(spare) and not how.dry_run:
