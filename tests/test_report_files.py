@@ -1,0 +1,95 @@
+"""The `report` command and the class matrix. What the pages show is in test_report_pages.py."""
+
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+from support import cache, hits_file
+
+from funclass_db.errors import InputError
+from funclass_db.reports.comparison import class_matrix
+
+
+@pytest.fixture
+def runs(db, tmp_path):
+    """Two genomes on one base, and the first again on a base with other classes."""
+    cache(db, P00001={"name": "Hexokinase"}, P00002={"name": "Porin"}, P00003={"name": "Lipase"})
+    base = db.train("lab", {"P00001": "Enzyme > Kinase", "P00002": "=Pore", "P00003": "Enzyme"})
+    other = db.train("other", {"P00001": "Enzyme", "P00003": "Enzyme > Lipase"})
+    first = hits_file(tmp_path / "a.tsv", ("a1", "P00001", 1e-50), ("a2", "P00003", 1e-50))
+    second = hits_file(tmp_path / "b.tsv", ("b1", "P00002", 1e-50), ("b2", "P00002", 5))
+    return [
+        each.classify(hits=hits, method="funclass")
+        for each, hits in [(base, first), (base, second), (other, first)]
+    ]
+
+
+def test_the_matrix_tells_an_empty_class_from_one_that_the_scheme_lacks(runs):
+    columns, rows = class_matrix(runs)
+    assert columns == ("class", "name", "depth", "run 1 a.tsv", "run 2 b.tsv", "run 3 a.tsv")
+    assert rows == [
+        ("=Pore", "=Pore", 1, 0, 1, None),
+        ("Enzyme", "Enzyme", 1, 2, 0, 2),
+        ("Enzyme > Kinase", "Kinase", 2, 1, 0, None),
+        ("Enzyme > Lipase", "Lipase", 2, None, None, 1),
+        ("(classified)", "", 0, 2, 1, 2),
+        ("(not classified)", "", 0, 0, 1, 0),
+    ]
+
+
+def test_the_file_is_named_after_the_runs(runs, cli, tmp_path):
+    assert "report-1.html" in cli("report", 1).err
+    cli("report", 2, 1, 2)
+    assert {each.name for each in tmp_path.glob("*.html")} == {"report-1.html", "report-2-1.html"}
+
+
+def test_standard_output_and_the_library_give_the_same_page(runs, db, cli, tmp_path):
+    db.report(1, tmp_path / "page.html")
+    assert cli("report", 1, "-o", "-").out == (tmp_path / "page.html").read_text("utf-8")
+    assert not (tmp_path / "report-1.html").exists()
+
+
+def test_the_matrix_is_saved_in_the_format_of_its_extension(runs, cli, tmp_path):
+    assert cli("report", 1, 2, "--matrix", "-").rows[1]["run 1 a.tsv"] == "2"
+    cli("report", 1, 2, "--matrix", "matrix.csv")
+    assert "'=Pore,'=Pore,1,0,1" in (tmp_path / "matrix.csv").read_text()
+    cli("report", 1, 2, "--matrix", "matrix.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "matrix.xlsx").active
+    assert list(sheet.values)[2] == ("Enzyme", "Enzyme", 1, 2, 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "message"),
+    [
+        ([], 2, "name a run"),
+        ([1, "--evaluation", 1], 2, "takes no runs"),
+        ([1, 9], 1, "no run '9'"),
+        (["--evaluation", 9], 1, "no evaluation '9'"),
+        ([1, "-o", "funclass.db"], 1, "will not be overwritten"),
+        ([1, "--matrix", "funclass.db"], 1, "will not be overwritten"),
+        ([1, "--matrix", "missing/matrix.tsv"], 1, "folder does not exist"),
+        ([1, "--matrix", "report-1.html"], 1, "both the report and the matrix"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(runs, cli, tmp_path, words, code, message):
+    assert message in cli("report", *words, code=code).err
+    assert not list(tmp_path.glob("*.html"))
+
+
+def test_the_library_never_writes_over_the_database(runs, db):
+    with pytest.raises(InputError, match="will not be overwritten"):
+        db.report(1, db.path)
+    with pytest.raises(InputError, match="at least one run"):
+        db.report([], db.path.with_name("page.html"))
+    assert db.check() == []
+
+
+def test_the_matrix_loads_nothing_heavy(runs, db):
+    program = (
+        "import sys, funclass_db.commands\n"
+        "from funclass_db.reports.comparison import class_matrix\n"
+        "class_matrix([funclass_db.open(sys.argv[1]).run(1)])\n"
+        "print(sorted({'jinja2', 'numpy'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program, db.path], text=True) == "[]\n"
