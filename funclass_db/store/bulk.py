@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .connection import Store
 from .content import Content
-from .entries import LINEAGE_SEPARATOR, load_organisms
+from .entries import load_organisms
 from .interning import Terms, term_lists
 
 
@@ -38,9 +38,11 @@ def instance_columns(content: Content) -> InstanceColumns:
 
 def lineage_down_to(store: Store, taxon: str) -> Terms:
     """The taxon with those above it, as the first organism that belongs to it names them."""
-    for name, lineage in store.rows("SELECT name, lineage FROM organism ORDER BY name, lineage"):
-        taxa = [*lineage.split(LINEAGE_SEPARATOR), name]
+    organisms = load_organisms(
+        store, [number for (number,) in store.rows("SELECT id FROM organism")]
+    )
+    for taxa in sorted((*lineage, name) for name, _, lineage in organisms.values()):
         folded = [each.casefold() for each in taxa]
         if taxon.casefold() in folded:
-            return tuple(taxa[: folded.index(taxon.casefold()) + 1])
+            return taxa[: folded.index(taxon.casefold()) + 1]
     return (taxon,)

@@ -7,7 +7,7 @@ import numpy as np
 from ... import cache, progress
 from ...records import Query
 from . import network
-from .cases import ANY_ORGANISM, Case, Kind, apart_from_themselves
+from .cases import ANY_ORGANISM, Case, Kind, apart_from_themselves, has_evidence
 from .evidence import Gatherer
 from .rows import Ints, pick
 from .sampling import sample
@@ -43,6 +43,7 @@ def _fit(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
         # Had the instance been left out, a class that only it has could not have come up.
         possible = (roster.size[pairs.class_number] > own) | roster.mapped[pairs.class_number]
         judged = possible & roster.known_in(instances)[pairs.query, pairs.branch]
+        judged &= np.array([has_evidence(case.query) for case in evidence.cases])[pairs.query]
         tables.append(signals.table[judged])
         cautious.append(signals.cautious[judged])
         right.append(truth[judged])

@@ -7,6 +7,8 @@ import numpy as np
 
 from ...records import Query
 from ..knowledge import Knowledge
+from .features import is_annotated
+from .homology import usable
 from .roster import Roster
 from .rows import Flags, Ints, pick
 
@@ -26,6 +28,11 @@ class Case(NamedTuple):
     query: Query
     banned: Collection[int] = ()
     banned_organism: int = ANY_ORGANISM
+
+
+def has_evidence(query: Query) -> bool:
+    described = query.entry and (query.entry.name or is_annotated(query.entry))
+    return bool(described or query.domains or usable(query.hits))
 
 
 def apart_from_themselves(

@@ -82,7 +82,7 @@ def nearest(
             feature, value = queries.columns[at], queries.values[at]
             for each in range(np.uint64(postings.starts[feature]), postings.starts[feature + 1]):
                 cosine[np.uint32(postings.columns[each])] += value * postings.values[each]
-        if len(traits) and cosine.any():
+        if len(traits):
             score[:] = 0
             for trait in range(len(traits)):
                 own, others = query_traits[query, trait], traits[trait]

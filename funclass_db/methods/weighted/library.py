@@ -153,7 +153,7 @@ def _build(knowledge: Knowledge, roster: Roster, families: bool) -> cache.Arrays
     return arrays
 
 
-OWN_WEIGHT = 0.7
+OWN_WEIGHT = 0.4
 
 
 def _others(knowledge: Knowledge, entries: list[Entry]) -> list[list[Hit]]:

@@ -8,11 +8,11 @@ from .rows import Floats
 
 HIDDEN = 32
 STEPS = 2000
-BATCH = 256
+BATCH = 768
 RATE = 0.01
 RANGE = 4.0
 """A signal is cut off this many deviations from its mean, so that nothing extrapolates far."""
-DECAY = 1.0
+DECAY = 0.25
 
 
 def confidence(network: Arrays, table: NDArray[np.float32], cautious: Floats) -> Floats:
@@ -26,10 +26,8 @@ def fit(table: NDArray[np.float32], cautious: Floats, right: Floats, queries: in
     """Minimise the log loss with Adam. The fewer the queries, the less the network may change."""
     random = np.random.RandomState(0)  # the one generator whose stream NumPy never changes
     signals = table.shape[1]
-    scaling = {
-        "mean": table.mean(axis=0, dtype=np.float64),
-        "deviation": table.std(axis=0, dtype=np.float64) + 0.02,
-    }
+    some = table[random.randint(len(table), size=20_000)].astype(np.float64)
+    scaling = {"mean": some.mean(axis=0), "deviation": some.std(axis=0) + 0.02}
     network = {
         "in": random.normal(0, 0.5 / np.sqrt(signals), (signals, HIDDEN)),
         "bias": np.zeros(HIDDEN),

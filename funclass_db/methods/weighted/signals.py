@@ -14,6 +14,10 @@ from .suggestions import OWN_DOMAINS
 
 CAUTION = 0.75
 """The most confidence that there can be before calibration: under the `high` level."""
+NO_CALL, NO_CALL_BY_DEFAULT = 0.19, 0.49
+"""Just under the `low` and `medium` levels."""
+SIGNIFICANT = 1e-3
+"""Hits with a larger E-value may be there by chance."""
 FULL_COSINE = 0.5
 """Sharing this much with the nearest instance counts as fully similar, before calibration."""
 
@@ -69,7 +73,7 @@ def signals_of(evidence: Evidence, lineages: Lineages, own: Floats | float = 0.0
         # Only large classes: in a small one, a held-out instance would give itself away.
         columns += [at_home, np.log((there + 0.01) / (frequency + 0.01))]
         ceiling = np.minimum(ceiling, at_home)
-    table = np.array(columns, np.float32).T
+    table = np.ascontiguousarray(np.array(columns, np.float32).T)
     return Signals(table, CAUTION * consensus * says.max(axis=0), ceiling)
 
 
@@ -158,17 +162,13 @@ def _of_relatives(pairs: Pairs, consensus: Floats) -> list[Floats]:
 
 
 def _ceiling(evidence: Evidence, support: Floats) -> Floats:
-    """Keep class frequencies and chance hits from making a call."""
-    ceiling = np.minimum(UNSUPPORTED + support * 3, 1)
+    """Class frequencies alone make no call; composition or weak hits alone, only a `low` one."""
+    floor = NO_CALL_BY_DEFAULT if evidence.kind.sequence else NO_CALL
+    ceiling = np.clip(NO_CALL + support * 4, floor, 1)
     if not evidence.kind.annotation:
         by_chance = evidence.homology.best_evalue[evidence.pairs.query] > SIGNIFICANT
-        ceiling = np.where(by_chance, np.minimum(ceiling, BY_CHANCE), ceiling)
+        ceiling = np.where(by_chance, np.minimum(ceiling, NO_CALL_BY_DEFAULT), ceiling)
     return ceiling
-
-
-UNSUPPORTED = 0.19
-BY_CHANCE = 0.45
-SIGNIFICANT = 1e-3
 
 
 def _heard(pairs: Pairs, instances: Ints, weights: Floats) -> Floats:
