@@ -289,8 +289,8 @@ class Database:
         """What is wrong with the file; nothing, if it is sound."""
         from . import cache
 
-        for name in cache.verify():
-            log.info("Removed the damaged cache %s; it will be rebuilt", name)
+        for finding in cache.verify():  # no fault of the file's: caches are rebuilt on demand
+            log.warning("%s", finding)
         return list(checking.problems(self._store))
 
     def backup(self, path: PathLike) -> None:

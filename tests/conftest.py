@@ -1,7 +1,13 @@
+import io
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from support import Done
+
+import funclass_db
+from funclass_db.commands import main
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -26,3 +32,27 @@ def private_cache(tmp_path_factory):
         for name in ("FUNCLASS_DB", "FORCE_COLOR"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture
+def db(tmp_path):
+    """An empty database, which is also the one that `cli` uses."""
+    with funclass_db.open(tmp_path / "funclass.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs `funclass` in this process, in the test's own folder, and checks its exit code."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, code=0, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main([str(word) for word in words])
+        done = Done(*capsys.readouterr())
+        assert ended.value.code == code, done.err
+        return done
+
+    return run

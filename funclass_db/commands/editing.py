@@ -19,6 +19,11 @@ def tell_change(base: Base) -> None:
     assert summary
     for note in summary.notes:
         say(note)
+    if summary.replaced:
+        say(
+            "Replaced "
+            + ", ".join(f"{old} by {new}" for old, new in sorted(summary.replaced.items()))
+        )
     for accession, label in summary.lost_labels:
         say(f"{accession} lost the label '{label}'", style="yellow", always=True)
     if summary.left_out:

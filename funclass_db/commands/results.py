@@ -201,7 +201,7 @@ def review(
 
 def _ask(run: Run, base: Base, count: int) -> list[Decision]:
     say(
-        "a: accept; none: no class; a class: correct; ?: explain; Enter: skip; q: finish",
+        "accept or ok; none: no class; a class: correct it; ?: explain; Enter: skip; q: finish",
         always=True,
     )
     answers: list[Decision] = []

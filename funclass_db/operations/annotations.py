@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..errors import InputError, NotFoundError
 from ..records import Entry, LabelRow
-from ..store.entries import go_pairs
+from ..store.packing import go_pairs
 from ..store.reference import Field, Reference
 
 Source = Literal["ec", "go", "location"]
@@ -61,7 +61,9 @@ class AnnotationFilter:
 
     def __call__(self, rows: Iterable[LabelRow]) -> Iterator[LabelRow]:
         for row in rows:
-            if cause := "NOT" not in row.qualifiers and self._objection(row):
+            if "NOT" in row.qualifiers:
+                yield row
+            elif cause := self._objection(row):
                 self._skipped[cause] += 1
             else:
                 self._used.add(row.evidence)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..memory import few_collections
 from ..scheme import Scheme
 from ..store.committing import Committed, LeftOut
 from ..store.content import Change
@@ -32,6 +33,8 @@ class Summary:
     """Instances by kind of change, as in `Difference`."""
     lost_labels: list[tuple[str, str]]
     left_out: list[LeftOut]
+    replaced: dict[str, str]
+    """Outdated class ids that were met, with their successors."""
     notes: list[str]
 
 
@@ -52,6 +55,7 @@ def differences(changes: Iterable[Change]) -> Iterator[Difference]:
         )
 
 
+@few_collections()
 def summarise(committed: Committed) -> Summary:
     draft = committed.draft
     counts: Counter[str] = Counter()
@@ -59,7 +63,9 @@ def summarise(committed: Committed) -> Summary:
     for each in differences(draft.changes if committed.is_new else ()):
         counts[each.change] += 1
         lost += [(each.protein, label) for label in _lost(each, draft.scheme)]
-    return Summary(committed.is_new, counts, sorted(lost), draft.left_out, draft.notes)
+    return Summary(
+        committed.is_new, counts, sorted(lost), draft.left_out, draft.replaced, draft.notes
+    )
 
 
 def _lost(difference: Difference, scheme: Scheme) -> list[str]:

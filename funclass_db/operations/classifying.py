@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .. import progress
 from ..errors import InputError, NotFoundError
+from ..memory import few_collections
 from ..methods import method_named
 from ..methods.calling import calls, threshold
 from ..methods.homologues import Found
@@ -28,6 +29,7 @@ from ..store.spool import spool
 from .submitting import Inputs, Submitter
 
 BATCH = 500
+_CHANCE_EVALUE = 1e-3
 _Searched = tuple[list[Submission], list[Found]]
 
 
@@ -58,6 +60,7 @@ def classify(
         submitter = Submitter(queries, content, Reference(content.store, snapshot), fetch)
         submitter.read(inputs)
         work = _Work(content, submitter.reference, settings, how)
+        work.any_snapshot = snapshot is None and inputs.hits is None and inputs.accessions is None
         return work.run(queries, queries.count, queries.digest, str(inputs))
 
 
@@ -76,53 +79,64 @@ class _Work:
     reference: Reference
     settings: Settings
     how: Execution
+    any_snapshot: bool = False
+    """Nothing read so far depends on the reference, so a newer one would do as well."""
 
+    @few_collections()
     def run(
         self, queries: Iterable[Submission], total: int, input_digest: str, source: str
     ) -> tuple[Store, RunInfo]:
         store = self.content.store
+        _check_taxon(self.settings, self.reference)
         target = self._side_file(input_digest) or store
         broken = self._broken_run(target, input_digest) if self.how.resume else None
-        if broken and target is store:  # as it began, whatever has been trained or imported since
-            self.content = Content(store, runs.version_of(store, broken))
-            self.reference = Reference(store, broken.snapshot)
-        _check_taxon(self.settings, self.reference)
-        knowledge = Knowledge(
-            self.content,
-            self.reference,
-            sensitive=self.settings.sensitive,
-            threads=self.how.threads,
-        )
-        method = method_named(self.settings.method)(knowledge, self.settings)
-        version = self.content.version.id
-        if target is not store:
-            version = runs.stand_in(target, self.content, self.reference.info)
-        searches = knowledge.homologues.search_key, knowledge.homologues.own_search_key
-        recipe = runs.Recipe(
-            version, self.reference.number, self.settings, method.revision, input_digest, *searches
-        )
-        if broken and runs.recipe_of(target, broken) != recipe:
-            raise InputError(f"run {broken.number} was begun by another release; start it afresh")
-
         with job(target) as work:
-            run = (
-                runs.take_over(work, broken.number)
-                if broken
-                else runs.start_run(work, recipe, source)
+            if broken and target is store:  # as it began, whatever was trained or imported since
+                self.content = Content(store, runs.version_of(store, broken))
+                self.reference = Reference(store, broken.snapshot)
+            elif self.any_snapshot:
+                self.reference = Reference(store)
+            knowledge = Knowledge(
+                self.content,
+                self.reference,
+                sensitive=self.settings.sensitive,
+                threads=self.how.threads,
             )
+            method = method_named(self.settings.method)(knowledge, self.settings)
+            recipe = self._recipe(target, knowledge, method, input_digest)
+            if not broken:
+                run = runs.start_run(work, recipe, source)
+            elif runs.recipe_of(target, broken) == recipe:
+                run = runs.take_over(work, broken.number)
+            else:
+                raise InputError(f"run {broken.number} was begun by another release; start afresh")
+
             scheme, done = runs.scheme_of(target, run), run.queries
             try:
                 with closing(self._searched(knowledge, islice(queries, done, None))) as batches:
+                    progress.report("Classifying", done, total)
                     for batch, found in batches:
-                        progress.report("Classifying", done, total)
                         results = judge(knowledge, method, self.settings, batch, found)
                         outcomes.append_outcomes(work, run.number, recipe, scheme, results)
                         done += len(batch)
+                        progress.report("Classifying", done, total)
+                runs.require_kept(store, self.content.version.id, self.reference.number)
             except InputError:
                 if not broken:
                     runs.discard_run(work, run.number)
                 raise
             return target, runs.finish_run(work, run.number)
+
+    def _recipe(
+        self, target: Store, knowledge: Knowledge, method: Method, input_digest: str
+    ) -> runs.Recipe:
+        version = self.content.version.id
+        if target is not self.content.store:
+            version = runs.stand_in(target, self.content, self.reference.info)
+        searches = knowledge.homologues.search_key, knowledge.homologues.own_search_key
+        return runs.Recipe(
+            version, self.reference.number, self.settings, method.revision, input_digest, *searches
+        )
 
     def _side_file(self, input_digest: str) -> Store | None:
         store, path = self.content.store, self.how.side_file
@@ -199,7 +213,7 @@ def judge(
         if verdict.scores and not called:
             verdict = replace(verdict, reason=BELOW_THRESHOLD)
         best = BestHit()
-        if query.hits:
+        if query.hits and (verdict.scores or query.hits[0].evalue < _CHANCE_EVALUE):
             hit = query.hits[0]
             shares = hit.identity, hit.query_coverage, hit.subject_coverage
             best = BestHit(hit.subject, *(share and round(share, 3) for share in shares))

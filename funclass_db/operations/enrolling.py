@@ -27,6 +27,10 @@ def enrol(
             found[keys] = new
         elif (old := trained.get(keys[0])) and old.private:
             found[keys] = _bare(old)
+    revisions = reference.revisions({keys[0] for keys in wanted})
+    for keys in wanted:  # most keys are plain accessions
+        if keys not in found and keys[0] in revisions:
+            found[keys] = Member(keys[0], revisions[keys[0]], ())
     fits = identify(reference, [keys for keys in wanted if keys not in found])
     revisions = reference.revisions({each[0] for each in fits.values() if len(each) == 1})
     for keys, accessions in fits.items():

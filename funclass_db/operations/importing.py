@@ -1,23 +1,26 @@
 """Files into the cache: entries, interpro2go, and the GO and EC schemes."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from itertools import chain, islice
+from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..formats.entries import read_entries, recognise
+from ..formats.entries import recognise
 from ..formats.interpro2go import read_interpro2go
 from ..formats.schemes import read_scheme
 from ..formats.source import rereadable
-from ..records import Entry, PathLike
+from ..memory import few_collections
+from ..records import PathLike
 from ..scheme import Scheme
-from ..store.connection import Store, batched
+from ..store.connection import Store
 from ..store.importing import BATCH, next_snapshot
+from ..store.packing import Packed
 from ..store.reference import Reference
 from ..store.schemes import cache_scheme, cached_scheme
 from .labelling import combined_ec
+from .reading_ahead import packed_batches
 
 
 class ImportReport(NamedTuple):
@@ -32,6 +35,7 @@ class ImportReport(NamedTuple):
     """In the whole reference, afterwards."""
 
 
+@few_collections()
 def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: str) -> ImportReport:
     with ExitStack() as stack:
         files: dict[str, list[PathLike]] = {"entries": [], "interpro2go": [], "scheme": []}
@@ -42,15 +46,15 @@ def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: s
             raise InputError("--full needs a file of entries")
         schemes = [_cacheable_scheme(path) for path in files["scheme"]]
         pairs = {pair for path in files["interpro2go"] for pair in read_interpro2go(path)}
-        batches = batched(chain.from_iterable(map(read_entries, files["entries"])), BATCH)
-        # Read ahead, so that a fault in a file of ordinary size leaves the database untouched.
-        ahead = list(islice(batches, 1))
+        readers = [stack.enter_context(closing(packed_batches(p, BATCH))) for p in files["entries"]]
+        batches = chain.from_iterable(readers)
+        ahead = _read_ahead(batches)
         seen: set[str] = set()
         with next_snapshot(store, ", ".join(Path(p).name for p in paths), release) as draft:
-            for batch in _draining(ahead, batches):
+            for batch in ahead:
                 draft.add(batch)
                 if full:
-                    seen.update(entry.accession for entry in batch)
+                    seen.update(batch.entries)
             if full:
                 draft.retire_reviewed_except(seen)
             if pairs:
@@ -65,10 +69,13 @@ def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: s
     )
 
 
-def _draining(first: list[list[Entry]], rest: Iterator[list[Entry]]) -> Iterator[list[Entry]]:
-    while first:
-        yield first.pop()
-    yield from rest
+def _read_ahead(batches: Iterator[Packed]) -> Iterator[Packed]:
+    """So that a fault in files of ordinary size shows before the database is touched."""
+    first, held = [], 0
+    while held < BATCH and (batch := next(batches, None)):
+        first.append(batch)
+        held += len(batch.entries)
+    return chain(first, batches)
 
 
 def _cacheable_scheme(path: PathLike) -> Scheme:

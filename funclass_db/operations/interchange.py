@@ -17,6 +17,7 @@ from ..store.committing import Committed, Draft, commit
 from ..store.connection import Store, batched, is_sqlite
 from ..store.content import Content
 from ..store.importing import BATCH, next_snapshot
+from ..store.packing import Packed
 from ..store.reference import Reference
 from ..wording import description, recognisable_words
 from .history import refuse_existing
@@ -46,7 +47,7 @@ def export_database(content: Content, path: PathLike) -> None:
         with next_snapshot(target, str(content.version), "") as snapshot:
             for done, batch in enumerate(batched(public, BATCH)):
                 progress.report("Exporting", done * BATCH, len(public))
-                snapshot.add(list(content.entries(batch).values()))
+                snapshot.add(Packed().add(content.entries(batch).values()))
             mapping = Reference(content.store).interpro2go()
             snapshot.set_interpro2go({(key, go) for key, terms in mapping.items() for go in terms})
         _copy(

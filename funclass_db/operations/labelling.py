@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..errors import NotFoundError
-from ..formats.notation import implied_parents, tidy_label
+from ..formats.notation import implied_parents, is_class_id, tidy_label
 from ..scheme import PATH_SEPARATOR, Scheme, SchemeClass
 
 EC_TOP_LEVEL = {
@@ -91,7 +91,8 @@ class Labeller:
                 spelled = f"{parent}{PATH_SEPARATOR}{level}" if parent else level
                 parent = self._ensure(SchemeClass(spelled, level, (parent,) if parent else ()))
             return parent
-        label = "".join(label.split())
+        if not is_class_id(label := "".join(label.split())):
+            raise Unusable("is not an id, as the other classes are")
         parents = tuple(map(self._parent, implied_parents(label, self._start.notation)))
         return self._ensure(SchemeClass(label, EC_TOP_LEVEL.get(label, ""), parents))
 

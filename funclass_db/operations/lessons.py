@@ -7,6 +7,7 @@ from ..files import as_path
 from ..formats.labels import read_labels
 from ..formats.notation import tidy_label
 from ..formats.schemes import read_scheme
+from ..memory import few_collections
 from ..progress import log
 from ..records import Entry, LabelRow, PathLike
 from ..scheme import Scheme
@@ -18,6 +19,7 @@ from .submitting import Sequences, add_sequences
 Labels = PathLike | Mapping[str, str | Iterable[str] | None]
 
 
+@few_collections()
 def label_rows(labels: Labels, column: str | None) -> list[LabelRow]:
     if not isinstance(labels, Mapping):
         return list(read_labels(labels, column))

@@ -1,10 +1,11 @@
 """Choosing a base's scheme, and moving its instances to another."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from ..errors import InputError
-from ..formats.notation import notation_of
+from ..formats.notation import DOTTED_ID, EC_NUMBER, ONTOLOGY_ID, notation_of
 from ..records import PathLike
 from ..scheme import Notation, Scheme
 from ..store.committing import LeftOut
@@ -14,6 +15,11 @@ from ..store.schemes import cached_scheme, scheme_digest
 from .labelling import Labeller, Unusable, combined_ec, leaves
 
 _NOTATION_OF_SOURCE: dict[str, Notation] = {"ec": "ec", "go": "ontology", "location": "path"}
+_FORMS: dict[Notation, re.Pattern[str]] = {
+    "ontology": ONTOLOGY_ID,
+    "ec": EC_NUMBER,
+    "dotted": DOTTED_ID,
+}
 
 
 def starting_scheme(
@@ -34,12 +40,10 @@ def starting_scheme(
         return head.scheme, head.version.closed_scheme
     # Judged from all the labels so far, so that it does not depend on the order they came in.
     known = list(leaves(head.scheme)) if head else []
-    notation = _NOTATION_OF_SOURCE.get(source) or notation_of([*known, *labels])
-    if head and notation == head.scheme.notation:
+    notation = _NOTATION_OF_SOURCE.get(source) or _prevailing_notation({*known, *labels})
+    # Stray names must not flatten a tree of ids: they are left out instead.
+    if head and (notation == head.scheme.notation or (notation == "path" and head.scheme.children)):
         return head.scheme, False
-    if head and notation == "path" and any(each.parents for each in head.scheme):
-        odd = next(label for label in labels if notation_of([*known, label]) == "path")
-        raise InputError(f"the class '{odd}' is not an id like this base's '{known[0]}'", path)
     if cached := cached_scheme(store, notation):
         return cached, True
     if notation == "ontology":
@@ -48,6 +52,16 @@ def starting_scheme(
             path,
         )
     return Scheme((), notation), False
+
+
+def _prevailing_notation(labels: Collection[str]) -> Notation:
+    """The notation of nearly all the labels, so that a stray "unknown" does not decide it."""
+    fitting = {name: sum(bool(form.fullmatch(x)) for x in labels) for name, form in _FORMS.items()}
+    best = max(fitting, key=fitting.__getitem__)
+    has_levels = any(
+        "." in label or ":" in label for label in labels if _FORMS[best].fullmatch(label)
+    )
+    return best if has_levels and fitting[best] >= 0.75 * len(labels) else notation_of(labels)
 
 
 def carry_over(

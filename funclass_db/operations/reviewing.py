@@ -19,7 +19,7 @@ from .labelling import find_class
 from .training import Lesson, train
 
 COLUMNS = ("run", "query", "class", "name", "confidence", "best_hit", "identity", "decision")
-_ACCEPT = {"accept", "a", "yes", "y", "ok"}
+_ACCEPT = {"accept", "ok", "yes"}  # no single letters: they are classes in schemes such as COG
 _NEW = "new:"
 
 

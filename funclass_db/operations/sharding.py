@@ -48,7 +48,7 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
         for what in ("version_digest", "snapshot_digest", "settings", "method_revision"):
             if getattr(run, what) != getattr(first, what):
                 differing = what.removesuffix("_digest").replace("_", " ")
-                raise InputError(f"was classified with another {differing} than {first_path}", path)
+                raise InputError(f"differs from {first_path} in its {differing}", path)
     version = versions.with_digest(store, first.version_digest, first.base, first.version)
     snapshot = snapshot_with_digest(store, first.snapshot_digest)
     if version is None or snapshot is None:

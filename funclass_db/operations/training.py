@@ -168,9 +168,7 @@ class _Trainer:
         return allowed if allowed or is_negative else None
 
     def _remark(self, draft: Draft, labeller: Labeller) -> None:
-        draft.notes += (
-            f"Replaced {old} by {new}" for old, new in sorted(labeller.replaced.items())
-        )
+        draft.replaced = labeller.replaced
         for new, other in look_alikes(draft.scheme, labeller.new):
             command = shlex.join(["funclass", "classes", "merge", self._name, new, other])
             draft.notes.append(f"'{new}' looks like '{other}'. To make them one: {command}")

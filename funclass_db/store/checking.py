@@ -8,7 +8,8 @@ from . import versions
 from .connection import Store
 from .content import Content
 from .digests import Tally
-from .entries import entry_digest, load_entries
+from .entries import load_entries
+from .packing import entry_digest
 from .reference import in_snapshot, snapshots
 from .runs import is_side_file
 

@@ -8,15 +8,17 @@ from typing import NamedTuple, Self
 
 from .. import progress
 from ..errors import InputError
+from ..memory import few_collections
 from ..records import Entry, digest_of
 from ..scheme import Scheme
 from . import models, versions
 from .connection import Store, batched
 from .content import Change, Content, Member
 from .digests import Tally, now
-from .entries import ensure_entries, entry_digest
+from .entries import ensure_entries
 from .interning import intern_term_lists
 from .jobs import Job, job
+from .packing import entry_digest
 from .reference import Reference, Revision
 from .schemes import save_scheme, scheme_digest
 from .words import describe_entries, save_words, words_digest
@@ -45,6 +47,7 @@ class Draft:
     label_source: str = ""
     changes: list[Change] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    replaced: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     unstored: dict[bytes, Entry] = field(default_factory=dict)
 
@@ -78,38 +81,55 @@ class Committed(NamedTuple):
 Plan = Callable[[Content | None, Reference], Draft]
 
 
+@few_collections()
 def commit(store: Store, name: str, plan: Plan, origin: str, message: str) -> Committed:
     """Store what `plan` makes of the base's newest version, planning again if another got in."""
     if "@" in name:
         raise InputError(f"history is never rewritten: name the base without a version, not {name}")
     versions.check_name("base", name)
-
-    def state() -> tuple[versions.VersionInfo | None, Reference]:
-        return versions.newest(store, name), Reference(store)
-
-    head, reference = state()
-    draft = plan(head and Content(store, head), reference)
-    summary = _summary(draft)
-    if head and _same(head, summary):
-        return Committed(head, draft, is_new=False)
+    planned = _planned(store, name, plan)
+    if planned.changes_nothing and planned.head:
+        return Committed(planned.head, planned.draft, is_new=False)
     with job(store) as work:
         for attempt in count():
             # Losing race after race to quicker writers must end, so in the end take the lock.
             with store.writing() if attempt >= _ATTEMPTS_WITHOUT_LOCK else nullcontext():
-                if attempt or Reference(store).number != reference.number:
-                    head, reference = state()
-                    draft = plan(head and Content(store, head), reference)
-                    summary = _summary(draft)
-                    if head and _same(head, summary):
-                        return Committed(head, draft, is_new=False)
-                pending = _write(work, draft, summary | {"origin": origin, "message": message})
+                if attempt or Reference(store).number != planned.snapshot:
+                    planned = _planned(store, name, plan)
+                head, draft = planned.head, planned.draft
+                if planned.changes_nothing and head:
+                    return Committed(head, draft, is_new=False)
+                pending = _write(
+                    work, draft, planned.summary | {"origin": origin, "message": message}
+                )
                 if _publish(work, name, head, pending):
                     return Committed(versions.by_id(store, pending), draft, is_new=True)
     raise AssertionError("the loop above never ends")
 
 
-def _same(head: versions.VersionInfo, summary: dict[str, object]) -> bool:
-    return all(getattr(head, column) == value for column, value in summary.items())
+class _Planned(NamedTuple):
+    head: versions.VersionInfo | None
+    snapshot: int
+    draft: Draft
+    summary: dict[str, object]
+
+    @property
+    def changes_nothing(self) -> bool:
+        return all(getattr(self.head, key, None) == value for key, value in self.summary.items())
+
+
+def _planned(store: Store, name: str, plan: Plan) -> _Planned:
+    """Whatever came of a snapshot that gc freed meanwhile, even a refusal, does not count."""
+    while True:
+        head, reference = versions.newest(store, name), Reference(store)
+        try:
+            draft = plan(head and Content(store, head), reference)
+        except Exception:
+            if not reference.is_gone():
+                raise
+        else:
+            if not reference.is_gone():
+                return _Planned(head, reference.number, draft, _summary(draft))
 
 
 def _summary(draft: Draft) -> dict[str, object]:
@@ -143,6 +163,8 @@ def _write(work: Job, draft: Draft, columns: dict[str, object]) -> int:
     """Store the version in no base, where nobody sees it."""
     store, parent = work.store, draft.parent
     with work.writing():
+        if parent:
+            versions.require_kept(store, parent.version.id)
         word_set = save_words(store, draft.words)
         number = int(
             models.Version.create(

@@ -94,8 +94,7 @@ class Store:
             with bound_to(self.database):
                 yield
         except (sqlite3.Error, peewee.DatabaseError) as error:
-            cause = error if isinstance(error, sqlite3.Error) else getattr(error, "orig", error)
-            raise StoreError(f"{self.path} {_complaint(cause)}") from error
+            raise StoreError(f"{self.path} {_complaint(error)}") from error
 
     @contextmanager
     def consistent(self) -> Iterator[None]:
@@ -188,6 +187,8 @@ class Store:
 
 
 def _complaint(error: BaseException) -> str:
+    while hasattr(error, "orig"):  # peewee wraps SQLite's own error, sometimes twice
+        error = error.orig
     code = getattr(error, "sqlite_errorname", "_").split("_")[1]
     return {
         "NOTADB": "is not a funclass database",

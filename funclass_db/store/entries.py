@@ -2,78 +2,49 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from typing import Any
 
-from ..records import Entry, digest_of
+from ..records import Entry
 from .connection import Store
-from .interning import (
-    EVIDENCE_SEPARATOR,
-    Terms,
-    intern_functions,
-    intern_names,
-    intern_sequences,
-    intern_term_lists,
-    intern_values,
-    term_lists,
-)
+from .interning import intern_lists, intern_rows, term_lists
+from .packing import Packed, entry_digest, go_pairs, split_lineage
 
-LINEAGE_SEPARATOR = "; "
 _Organism = tuple[str, int | None, tuple[str, ...]]
 
 
-def entry_digest(entry: Entry) -> bytes:
-    """Names a revision by all its content."""
-    e, join = entry, "\x1f".join
-    return digest_of(
-        f"{e.accession}\n{e.entry_name}\n{e.name}\n{e.organism}\n{e.taxon_id}\n{join(e.lineage)}\n"
-        f"{e.function}\n{join(e.keywords)}\n{join(e.locations)}\n{join(e.ec)}\n{join(e.interpro)}\n"
-        f"{join(map(join, e.go))}\n{e.sequence}\n{join(e.secondary_accessions)}\n{join(e.loci)}\n"
-        f"{join(e.genes)}\n{e.private}"
-    )
-
-
 def insert_entries(
-    store: Store, entries: Sequence[Entry], digests: Sequence[bytes], since: int | None
+    store: Store, packed: Packed, accessions: Sequence[str], since: int | None
 ) -> range:
-    """Store new revisions, inside `writing`, and return their ids."""
-    names = intern_names(store, [e.name for e in entries]).get
-    functions = intern_functions(store, [e.function for e in entries]).get
-    sequences = intern_sequences(store, [e.sequence for e in entries]).get
-    organisms = _intern_organisms(store, [_organism(e) for e in entries]).get
-    listed = [(e.keywords, e.locations, e.ec, e.interpro, _go_terms(e)) for e in entries]
-    lists = intern_term_lists(store, [terms for each in listed for terms in each]).get
-    first = store.next_id("entry")
-    ids = range(first, first + len(entries))
+    """Store these entries as new revisions, inside `writing`, and return their ids."""
+    entries = [packed.entries[accession] for accession in accessions]
+    used = set[bytes | None]().union(*(each[5] for each in entries))
+
+    def needed(rows: dict[bytes, Any]) -> dict[bytes, Any]:
+        return {digest: row for digest, row in rows.items() if digest in used}
+
+    phrase = intern_rows(store, "phrase", ", text, gist", needed(packed.phrases))[0].get
+    organism = intern_rows(
+        store, "organism", ", name, taxon_id, lineage", needed(packed.organisms)
+    )[0].get
+    sequence = intern_rows(store, "sequence", ", length, residues", needed(packed.sequences))[0].get
+    terms = intern_lists(store, needed(packed.lists)).get
+    ids = range(first := store.next_id("entry"), first + len(entries))
+    rows, aliases = [], []
+    for number, accession, entry in zip(ids, accessions, entries, strict=True):
+        digest, _, _, private, entry_name, values, others, _ = entry
+        name, function, species, residues, keywords, locations, ec, interpro, go = values
+        rows.append((
+            number, accession, digest, private, since, entry_name,
+            phrase(name), phrase(function), organism(species), sequence(residues),
+            terms(keywords), terms(locations), terms(ec), terms(interpro), terms(go),
+        ))  # fmt: skip
+        aliases += [(number, kind, text) for kind, text in others]
     store.insert(
         "entry",
         "id, accession, digest, private, since, entry_name, name_id, function_id, organism_id,"
         " sequence_id, keywords_id, locations_id, ec_id, interpro_id, go_id",
-        [
-            (
-                number,
-                e.accession,
-                digest,
-                int(e.private),
-                since,
-                e.entry_name,
-                names(e.name),
-                functions(e.function),
-                organisms(_organism(e)),
-                sequences(e.sequence),
-                *map(lists, terms),
-            )
-            for number, e, digest, terms in zip(ids, entries, digests, listed, strict=True)
-        ],
+        rows,
     )
-    aliases = [
-        (number, kind, text)
-        for number, e in zip(ids, entries, strict=True)
-        for kind, texts in (
-            ("gene", e.genes),
-            ("locus", e.loci),
-            ("secondary", e.secondary_accessions),
-        )
-        for text in texts
-    ]
     store.insert("alias", "entry_id, kind, text", aliases)
     return ids
 
@@ -87,8 +58,16 @@ def ensure_entries(store: Store, entries: Sequence[Entry]) -> dict[bytes, int]:
         {entry.accession for entry in entries},
     )
     ids = {digest: number for digest, number in stored if digest in wanted}
-    new = {digest: entry for digest, entry in wanted.items() if digest not in ids}
-    return ids | dict(zip(new, insert_entries(store, [*new.values()], [*new], None), strict=True))
+    if new := {digest: entry for digest, entry in wanted.items() if digest not in ids}:
+        accessions = [entry.accession for entry in new.values()]
+        ids.update(
+            zip(
+                new,
+                insert_entries(store, Packed().add(new.values()), accessions, None),
+                strict=True,
+            )
+        )
+    return ids
 
 
 def load_entries(store: Store, ids: Collection[int]) -> dict[int, Entry]:
@@ -142,29 +121,5 @@ def load_organisms(store: Store, ids: Collection[int | None]) -> dict[int | None
         "SELECT id, name, taxon_id, lineage FROM organism WHERE id IN ({})", set(ids) - {None}
     )
     return {None: ("", None, ())} | {
-        number: (name, taxon, tuple(lineage.split(LINEAGE_SEPARATOR)) if lineage else ())
-        for number, name, taxon, lineage in rows
+        number: (name, taxon, split_lineage(lineage)) for number, name, taxon, lineage in rows
     }
-
-
-def go_pairs(terms: Terms) -> tuple[tuple[str, str], ...]:
-    return tuple(each.partition(EVIDENCE_SEPARATOR)[::2] for each in terms)
-
-
-def _go_terms(entry: Entry) -> Terms:
-    return tuple([f"{term}{EVIDENCE_SEPARATOR}{code}" if code else term for term, code in entry.go])
-
-
-def _organism(entry: Entry) -> _Organism | None:
-    known = entry.organism or entry.taxon_id or entry.lineage
-    return (entry.organism, entry.taxon_id, entry.lineage) if known else None
-
-
-def _intern_organisms(
-    store: Store, organisms: list[_Organism | None]
-) -> dict[_Organism | None, int]:
-    def as_row(organism: _Organism | None) -> tuple[str, int | None, str]:
-        assert organism
-        return organism[0], organism[1], LINEAGE_SEPARATOR.join(organism[2])
-
-    return intern_values(store, "organism", ", name, taxon_id, lineage", organisms, repr, as_row)[0]

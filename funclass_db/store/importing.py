@@ -1,16 +1,17 @@
 """Writing the next snapshot of the reference, in batches that show only at the end."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..errors import StoreError
-from ..records import Entry, digest_of
+from ..records import digest_of
 from . import models
 from .connection import Store, batched
 from .digests import Tally, now
-from .entries import entry_digest, insert_entries, load_entries
+from .entries import insert_entries, load_entries
 from .jobs import Job, job
+from .packing import Packed, PackedEntry, target_digest, updated
 from .reference import Reference, in_snapshot
 from .sweeping import drop_unfinished_snapshot, sweep_values
 
@@ -55,36 +56,32 @@ class SnapshotDraft:
         self._last_steps: list[Callable[[], None]] = []
         self.counts = ImportCounts()
 
-    def add(self, entries: Sequence[Entry]) -> None:
-        """Up to `BATCH` entries. The last word on an accession wins."""
-        stored = self._current({entry.accession for entry in entries})
-        partial = {
-            stored[e.accession][0] for e in entries if e.accession in stored and _is_partial(e)
-        }
-        merged = {old.accession: old for old in load_entries(self._store, partial).values()}
-        for entry in entries:
-            old = merged.get(entry.accession)
-            merged[entry.accession] = _updated(old, entry) if old else entry
-        new, digests = [], []
-        for accession, entry in merged.items():
-            digest = entry_digest(entry)
+    def add(self, packed: Packed) -> None:
+        """Up to `BATCH` entries. What an entry's source cannot say stays as it is."""
+        stored = self._current(packed.entries)
+        partial = [
+            row[0] for key, row in stored.items() if PackedEntry(*packed.entries[key]).missing
+        ]
+        old = load_entries(self._store, partial).values()
+        packed.add([updated(each, packed.unpacked(each.accession)) for each in old])
+        new = []
+        for accession, (digest, target, length, *_) in packed.entries.items():
             if accession in stored and stored[accession][1] == digest:
                 del stored[accession]
                 self.counts.unchanged += 1
                 continue
-            new.append(entry)
-            digests.append(digest)
+            new.append(accession)
             self._content.add(digest)
-            if entry.sequence:
-                self._sequences.add(_target_digest(accession, digest_of(entry.sequence)))
-                self._residues += len(entry.sequence)
+            if target:
+                self._sequences.add(target)
+                self._residues += length
         self._entries += len(new)
         self.counts.changed += len(stored)
         self.counts.added += len(new) - len(stored)
         if new:
             with self._writing():
                 self._remove(stored)
-                insert_entries(self._store, new, digests, self._number)
+                insert_entries(self._store, packed, new, self._number)
 
     def retire_reviewed_except(self, kept: Collection[str]) -> None:
         """Retire the Swiss-Prot entries that a full release no longer has."""
@@ -169,27 +166,8 @@ class SnapshotDraft:
         for accession, (_, digest, sequence_digest, length) in stored.items():
             self._content.remove(digest)
             if length:
-                self._sequences.remove(_target_digest(accession, sequence_digest))
+                self._sequences.remove(target_digest(accession, sequence_digest))
                 self._residues -= length
         self._entries -= len(stored)
         for ids in batched((row[0] for row in stored.values()), BATCH):
             self._store.rows_in("UPDATE entry SET until = ? WHERE id IN ({})", ids, self._number)
-
-
-def _target_digest(accession: str, sequence_digest: bytes) -> bytes:
-    return digest_of(f"{accession} {sequence_digest.hex()}")
-
-
-def _is_partial(entry: Entry) -> bool:
-    return bool(entry.missing) or any(not code for _, code in entry.go)
-
-
-def _updated(old: Entry, new: Entry) -> Entry:
-    """The new record, with what its source cannot say kept from the old one."""
-    kept = {name: getattr(old, name) for name in new.missing}
-    if "go" not in kept:
-        uncoded = {term for term, code in new.go if not code}
-        known = {pair for pair in old.go if pair[0] in uncoded}
-        coded = {term for term, _ in known}
-        kept["go"] = tuple(sorted(known | {pair for pair in new.go if pair[0] not in coded}))
-    return replace(new, **kept)

@@ -4,65 +4,56 @@ Call the `intern_` functions in the transaction that stores the rows which refer
 between transactions, gc may free any value that nothing refers to.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterable
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Mapping
+from itertools import count
 
 from ..records import digest_of
 from ..wording import function_gist
 from .connection import Row, Store
 
-Value = TypeVar("Value", bound=Hashable)
 Terms = tuple[str, ...]
 EVIDENCE_SEPARATOR = "\x1e"
 """Joins a GO term to its evidence code, so that a list of either kind is a tuple of strings."""
 
 
-def intern_values(
-    store: Store,
-    table: str,
-    columns: str,
-    values: Iterable[Value],
-    as_text: Callable[[Value], str],
-    as_row: Callable[[Value], Row],
-) -> tuple[dict[Value, int], list[Value]]:
-    """The id of each value that is not empty, and the values that were new."""
-    by_digest = {digest_of(as_text(value)): value for value in dict.fromkeys(values) if value}
-    stored = store.rows_in(f"SELECT digest, id FROM {table} WHERE digest IN ({{}})", by_digest)
-    ids = {by_digest.pop(digest): number for digest, number in stored}
-    rows = []
-    for number, (digest, value) in enumerate(by_digest.items(), store.next_id(table)):
-        ids[value] = number
-        rows.append((number, digest, *as_row(value)))
-    store.insert(table, f"id, digest{columns}", rows)
-    return ids, list(by_digest.values())
+def intern_rows(
+    store: Store, table: str, columns: str, rows: Mapping[bytes, Row]
+) -> tuple[dict[bytes, int], list[bytes]]:
+    """The id of each row by its digest, and the digests that were new."""
+    sql = f"SELECT digest, id FROM {table} WHERE digest IN ({{}})"
+    ids: dict[bytes, int] = dict(store.rows_in(sql, rows))
+    new = [digest for digest in rows if digest not in ids]
+    ids.update(zip(new, count(store.next_id(table))))
+    store.insert(table, f"id, digest{columns}", [(ids[key], key, *rows[key]) for key in new])
+    return ids, new
 
 
 def intern_sequences(store: Store, sequences: Iterable[str]) -> dict[str, int]:
-    columns = ", length, residues"
-    return intern_values(store, "sequence", columns, sequences, str, lambda s: (len(s), s))[0]
-
-
-def intern_names(store: Store, names: Iterable[str]) -> dict[str, int]:
-    return intern_values(store, "phrase", ", text", names, "name {}".format, lambda n: (n,))[0]
-
-
-def intern_functions(store: Store, comments: Iterable[str]) -> dict[str, int]:
-    def as_row(comment: str) -> Row:
-        return comment, gist_key(comment)
-
-    return intern_values(store, "phrase", ", text, gist", comments, "function {}".format, as_row)[0]
+    rows = {digest_of(each): (len(each), each) for each in sequences if each}
+    ids, _ = intern_rows(store, "sequence", ", length, residues", rows)
+    return {each: ids[digest] for digest, (_, each) in rows.items()}
 
 
 def gist_key(comment: str) -> bytes | None:
     return digest_of(gist) if (gist := function_gist(comment)) else None
 
 
+def list_digest(terms: Terms) -> bytes:
+    return digest_of("\x1f".join(terms))
+
+
 def intern_term_lists(store: Store, lists: Iterable[Terms]) -> dict[Terms, int]:
-    ids, new = intern_values(store, "term_list", "", lists, "\x1f".join, lambda _: ())
-    parts = {each: each.partition(EVIDENCE_SEPARATOR) for each in sorted(set().union(*new))}
+    by_digest = {list_digest(terms): terms for terms in dict.fromkeys(lists) if terms}
+    return {by_digest[digest]: number for digest, number in intern_lists(store, by_digest).items()}
+
+
+def intern_lists(store: Store, lists: Mapping[bytes, Terms]) -> dict[bytes, int]:
+    ids, new = intern_rows(store, "term_list", "", dict.fromkeys(lists, ()))
+    items = set[str]().union(*(lists[digest] for digest in new))
+    parts = {each: each.partition(EVIDENCE_SEPARATOR) for each in items}
     term_ids = _intern_terms(store, {text for text, _, _ in parts.values()})
     member = {each: (term_ids[text], evidence) for each, (text, _, evidence) in parts.items()}
-    rows = [(number, *member[each]) for terms in new for number in [ids[terms]] for each in terms]
+    rows = [own + member[each] for key in new for own in [(ids[key],)] for each in lists[key]]
     store.insert("term_list_member", "term_list_id, term_id, evidence", rows)
     return ids
 

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 from ..errors import NotFoundError, StoreError
 from ..records import Entry, digest_of
 from .connection import Row, Store, batched
-from .entries import LINEAGE_SEPARATOR, load_entries
+from .entries import load_entries
 from .interning import Terms, term_lists
+from .packing import split_lineage
 
 PAGE = 50_000
 Field = Literal["ec", "go", "locations"]
@@ -77,6 +78,10 @@ class Reference:
         self.residues = self.info.residues
         self.holds = in_snapshot(self.number)
         """The SQL condition that the entry `e` is in this snapshot."""
+
+    def is_gone(self) -> bool:
+        """Whether gc has let go of this snapshot since; only a job or a run holds on to one."""
+        return bool(self.store.value("SELECT pruned FROM snapshot WHERE id = ?", self.number))
 
     def pages(self, columns: str, joins: str = "") -> Iterator[list[Row]]:
         """Columns of every entry `e`, read in pages so that no writer waits long."""
@@ -169,7 +174,7 @@ class Reference:
     def taxa(self) -> set[str]:
         """Every organism and taxon name that any stored entry has."""
         rows = self.store.rows("SELECT name, lineage FROM organism")
-        return {t for name, line in rows for t in (name, *line.split(LINEAGE_SEPARATOR)) if t}
+        return {t for name, line in rows for t in (name, *split_lineage(line)) if t}
 
     def interpro2go(self) -> dict[str, tuple[str, ...]]:
         terms = defaultdict(list)

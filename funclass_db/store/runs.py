@@ -84,10 +84,17 @@ def scheme_of(store: Store, run: RunInfo) -> StoredScheme:
     return StoredScheme(store, version_of(store, run).scheme_id)
 
 
+def require_kept(store: Store, version_id: int, snapshot: int) -> None:
+    """Until a run is stored in the file itself, nothing keeps gc from what it reads."""
+    versions.require_kept(store, version_id)
+    if store.value("SELECT pruned FROM snapshot WHERE id = ?", snapshot):
+        raise InputError(f"an import and gc have done away with snapshot {snapshot}; try again")
+
+
 def start_run(work: Job, recipe: Recipe, source: str) -> RunInfo:
     with work.writing():
-        if models.Snapshot.get_by_id(recipe.snapshot).pruned and not is_side_file(work.store):
-            raise InputError("the reference changed while the queries were read; try again")
+        if not is_side_file(work.store):
+            require_kept(work.store, recipe.version_id, recipe.snapshot)
         started = models.Run.create(
             version=recipe.version_id,
             snapshot=recipe.snapshot,

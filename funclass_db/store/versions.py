@@ -114,6 +114,11 @@ def with_digest(store: Store, digest: str, base: str, number: int) -> VersionInf
     return next(iter(_select(store, f"v.digest = ? {order}", digest, base, number)), None)
 
 
+def require_kept(store: Store, version_id: int) -> None:
+    if not store.value("SELECT base_id FROM version WHERE id = ?", version_id):
+        raise InputError("the base has been deleted meanwhile")
+
+
 def line_of(store: Store, version_id: int) -> list[int]:
     """A version and all that it builds on. A child's id is always above its parent's."""
     rows = store.rows(
