@@ -84,6 +84,11 @@ def test_what_a_source_cannot_carry_is_missing_but_an_empty_cell_is_not(tmp_path
     assert "keywords" not in entry.missing
 
 
+def test_cells_as_r_and_pandas_write_them(tmp_path):
+    found = entries(tmp_path, "Entry,Organism (ID),Sequence\nP12345,562.0,NA\nQ00001,NA,mk\n")
+    assert found == [Entry("P12345", taxon_id=562), Entry("Q00001", sequence="MK")]
+
+
 def test_fasta_headers(tmp_path, caplog):
     first, second = entries(
         tmp_path,

@@ -98,6 +98,12 @@ def test_a_column_is_chosen_by_title_or_number(tmp_path):
         pairs(path, "other")
 
 
+def test_the_user_is_told_which_of_several_columns_is_read(tmp_path, caplog):
+    caplog.set_level("INFO")
+    assert pairs(saved(tmp_path, "id,category,subcategory\nP12345,A,B\n")) == [("P12345", "A")]
+    assert "read from 'category'" in caplog.text
+
+
 def test_xlsx(tmp_path):
     def adjust(sheet):
         sheet["B6"].number_format = "00.00"
@@ -157,6 +163,7 @@ def test_eggnog(tmp_path):
         ("accession,class\nP12345,Sugars, amino\n", "line 2: .*quote commas"),
         ("P12345,A\nQ00001,Sugars, amino\n", "line 2: cannot tell which column"),
         ('P12345,"A\nQ00001,B\n', "line 1: a quoted cell is not closed"),
+        ("id,class,class\nP12345,A,B\n", "line 1: two columns are titled 'class'"),
         ("P12345;1,10\n", "decimal comma"),
         ("P12345\t\x1b[32mA\n", "control characters"),
         ("P12345\nQ00001\n", "one column"),
@@ -165,7 +172,7 @@ def test_eggnog(tmp_path):
         (EGGNOG, "such as COG_category"),
         (GAF[:-50], "line 3: a GAF row"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

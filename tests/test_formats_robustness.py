@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import tracemalloc
 import zipfile
@@ -192,3 +193,12 @@ def test_damaged_files_raise_only_input_errors(tmp_path_factory, reader, data, e
     except InputError as error:
         assert error.path == str(path)
         assert (error.line or 0) <= text.count("\n") + 1
+
+
+def test_the_manual_states_every_limit_on_input():
+    manual = (samples.FIXTURES.parent / "docs" / "inputs.md").read_text(encoding="utf-8")
+    stated = manual.partition("## Limits")[2].replace(";", " ").split()
+    values = {
+        name: value for name, value in vars(limits).items() if re.match("MAX_(?!REPORT)", name)
+    }
+    assert [name for name, value in values.items() if f"{value:,}" not in stated] == []

@@ -169,7 +169,11 @@ def _titled_layout(
     if not chosen:
         others = [at for at in free if header[at] and at not in keys]
         chosen = [_class_column(body, others or keys[1:], source, line)]
-    if len(chosen) > 1:
+    if header.count(header[chosen[0]]) > 1 and not column:
+        raise source.error(
+            f"two columns are titled '{header[chosen[0]]}'; put one class in a row", line
+        )
+    if not column and len(header) > len({*keys, chosen[0]}):
         log.info("%s: the classes are read from '%s'", source.name, header[chosen[0]])
     return _Layout([at for at in keys if at != chosen[0]], chosen[0], len(header), header)
 
@@ -186,7 +190,10 @@ def _untitled_layout(rows: list[Row], column: str | None, source: Source) -> _La
         return _Layout([key], _chosen(column, [""] * width, source), width)
     others = [at for at in filled if at != key] or [key + 1]
     widest = next(line for line, cells in rows if len(cells) == width)
-    return _Layout([key], _class_column(rows, others, source, widest), width)
+    label = _class_column(rows, others, source, widest)
+    if len(others) > 1:
+        log.info("%s: the classes are read from column %d", source.name, label + 1)
+    return _Layout([key], label, width)
 
 
 def _labels(rows: Iterable[Row], layout: _Layout, source: Source) -> Iterator[LabelRow]:

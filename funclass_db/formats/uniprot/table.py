@@ -12,6 +12,7 @@ from ..identifiers import GO_ID, INTERPRO_ID
 from ..notation import EC_NUMBER
 from ..source import Source
 from ..tables import Row, before_data, columns_titled, is_comment, opening_rows, table_rows
+from ..typed_ids import NO_VALUE
 from . import fields
 
 _ACCESSION_TITLES = ("entry", "accession", "primaryaccession", "uniprotaccession", "uniprotid")
@@ -76,7 +77,9 @@ class _Layout:
         values: dict[str, Any] = {}
         for field, at in self.columns.items():
             cell = cells[at[0]] if len(at) == 1 else " ".join([cells[each] for each in at])
-            if "\n" in cell:
+            if cell in NO_VALUE:
+                cell = ""
+            elif "\n" in cell:
                 cell = " ".join(cell.split())
             values[field] = _PARSERS.get(field, str)(cell)
         values["loci"], values["genes"] = fields.loci_and_genes(
