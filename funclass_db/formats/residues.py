@@ -36,13 +36,13 @@ def is_dna(letters: str) -> bool:
     )
 
 
-def translate(dna: str, code: int, *, has_start: bool = True) -> str:
+def translate(dna: str, code: int) -> str:
     """The protein of a gene read from its first base, less its final stop."""
     from Bio.Seq import translate as translate_codons
 
     whole_codons = dna[: len(dna) - len(dna) % 3].replace("U", "T").replace("X", "N")
     protein = str(translate_codons(whole_codons, table=code)).rstrip("*")  # type: ignore[no-untyped-call]
-    return "M" + protein[1:] if has_start and dna.startswith(_OTHER_STARTS) else protein
+    return "M" + protein[1:] if dna.startswith(_OTHER_STARTS) else protein
 
 
 def genetic_code(genes: Sequence[str]) -> int | None:
