@@ -8,7 +8,9 @@ import pytest
 from support import cache, hits_file
 
 from funclass_db.errors import InputError
+from funclass_db.evaluation.results import Evaluation
 from funclass_db.reports.comparison import class_matrix
+from funclass_db.reports.evaluation import write_evaluation_report
 
 
 @pytest.fixture
@@ -80,6 +82,8 @@ def test_a_mistake_is_named_and_nothing_is_written(runs, cli, tmp_path, words, c
 def test_the_library_never_writes_over_the_database(runs, db):
     with pytest.raises(InputError, match="will not be overwritten"):
         db.report(1, db.path)
+    with pytest.raises(InputError, match="will not be overwritten"):
+        write_evaluation_report(Evaluation(None, "", {}), db.path)
     with pytest.raises(InputError, match="at least one run"):
         db.report([], db.path.with_name("page.html"))
     assert db.check() == []

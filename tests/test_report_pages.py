@@ -93,7 +93,8 @@ def listed(page):
 
 def tally(page, name):
     """Each bar's label and count."""
-    labels, counts = (page.locator(f"#{name} .{c}").all_text_contents() for c in ("name", "count"))
+    bars = page.locator(f"#{name} button:not(.minor)")
+    labels, counts = (bars.locator(part).all_text_contents() for part in (".name", ".count"))
     return dict(zip(labels, counts, strict=True))
 
 
@@ -135,6 +136,8 @@ def test_a_class_zooms_and_filters_and_the_centre_goes_back(genome, report):
     assert listed(page) == ["g10", "g2"]
     page.locator(".chip").click()
     assert len(listed(page)) == 5
+    page.locator(".minor", has_text="Kinase").click()
+    assert listed(page) == ["g10"]
 
 
 def test_a_reason_or_a_bar_of_confidence_filters(genome, report):
@@ -161,11 +164,11 @@ def test_the_table_searches_and_sorts(genome, report):
 
 
 def test_a_row_opens_its_own_explanation_in_any_block(classify, report):
-    run = classify({f"g{n}": [(f"P0000{n % 4 + 1}", 10.0 ** -(20 + n % 97))] for n in range(520)})
+    run = classify({f"g{n}": [(f"P0000{n % 4 + 1}", 10.0 ** -(20 + n % 97))] for n in range(1020)})
     page = report(run)
     page.get_by_role("button", name="Next").click()
     assert listed(page) == [f"g{n}" for n in range(25, 50)]
-    for name in ("g249", "g250", "g519"):
+    for name in ("g999", "g1000", "g1019"):
         page.fill("#search", name)
         shown, expected = opened_tables(page, rows(page)), run.explain(name)
         expect(page.locator(".explanation > p")).to_have_text(expected.summary)
@@ -186,7 +189,7 @@ def test_in_a_dag_a_term_is_under_each_parent_and_a_protein_counts_once(db, repo
     expect(page.locator("#overlap")).to_be_visible()
     expect(page.locator(".call")).to_have_count(2)
     for term in ("molecular_function", "binding"):
-        page.locator("#subclasses button", has_text=term).click()
+        page.locator("#subclasses button:not(.minor)", has_text=term).click()
     assert listed(page) == ["g1"]
     expect(page.locator(".call")).to_contain_text("sugar kinase")
 
@@ -243,17 +246,17 @@ def test_runs_made_differently_are_compared_with_a_warning(db, genome, report):
 
 
 def test_past_the_limits_the_charts_stay_whole(classify, db, report, monkeypatch, caplog):
-    run = classify({f"g{n}": [("P00001", STRONG)] for n in range(600)})
+    run = classify({f"g{n}": [("P00001", STRONG)] for n in range(1600)})
     one_block = len(report(run).locator("#run-0-block-0").text_content())
-    monkeypatch.setattr(limits, "MAX_REPORT_PROTEINS", 550)
+    monkeypatch.setattr(limits, "MAX_REPORT_PROTEINS", 1550)
     monkeypatch.setattr(limits, "MAX_REPORT_EXPLANATIONS_SIZE", one_block)
     page = report(run)
-    notice = "all 600 proteins; the table lists the first 550 and explains the first 250"
+    notice = "all 1,600 proteins; the table lists the first 1,550 and explains the first 1,000"
     expect(page.locator("#shortfall")).to_contain_text(notice)
     assert notice in caplog.text
-    assert tally(page, "subclasses") == {"Enzyme": "600"}
-    expect(page.locator("#proteins .pager")).to_contain_text("of 550")
-    page.fill("#search", "g549")
+    assert tally(page, "subclasses") == {"Enzyme": "1,600"}
+    expect(page.locator("#proteins .pager")).to_contain_text("of 1,550")
+    page.fill("#search", "g1549")
     rows(page).click()
     expect(page.locator(".details")).to_contain_text("funclass explain 1")
 

@@ -4,8 +4,9 @@ from typing import TextIO
 
 from ..evaluation import results
 from ..evaluation.results import Evaluation
-from ..files import text_file
+from ..files import as_path, text_file
 from ..records import PathLike
+from ..store.connection import is_sqlite
 from .page import packed, write_page
 from .proteins import columns_of
 
@@ -21,15 +22,15 @@ _ROLES = {
 """The names by which evaluation.js knows the tables that it draws."""
 
 
-def write_evaluation_report(
-    evaluation: Evaluation, path: PathLike | TextIO, *, never: tuple[PathLike | None, ...] = ()
-) -> None:
-    """One HTML file that needs no network. `never` lists files that must not be overwritten."""
+def write_evaluation_report(evaluation: Evaluation, path: PathLike | TextIO) -> None:
+    """One HTML file that needs no network."""
     tables = [
         {"title": title, "role": _ROLES.get(title), "columns": columns_of(rows), "rows": rows}
         for title, rows in evaluation.tables.items()
     ]
-    with text_file(path, never=never) as out:
+    # An evaluation does not know its database, so no database at all may be overwritten.
+    file = as_path(path)
+    with text_file(path, never=(file,) if file and is_sqlite(file) else ()) as out:
         write_page(
             out,
             "evaluation.html",

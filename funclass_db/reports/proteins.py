@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from .. import progress
 from ..operations.explaining import Explanation
 from ..run import Run
+from ..store.connection import batched
 from .page import packed
 
-BLOCK = 250
+BLOCK = 1000
 """Explanations that the page unpacks at once."""
 
 
@@ -25,8 +26,7 @@ def listing(run: Run, class_numbers: Mapping[str, int], most: int, room: int) ->
     listed = min(most, run.info.queries)
     blocks: list[str] = []
     descriptions: list[str] = []
-    explanations = islice(run.explanations(), listed)
-    while batch := list(islice(explanations, BLOCK)):
+    for batch in batched(islice(run.explanations(), listed), BLOCK):
         block = packed(_by_column(batch))
         if (room := room - len(block)) < 0:
             break
@@ -69,10 +69,25 @@ def _by_column(explanations: Sequence[Explanation]) -> dict[str, object]:
         "summaries": [each.summary for each in explanations],
         "parts": parts,
         "kinds": [
-            (title, columns, [[record.get(column) for record in joined] for column in columns])
+            (title, columns, _without_repeats([[r.get(c) for r in joined] for c in columns]))
             for (title, columns), (_, joined) in kinds.items()
         ],
     }
+
+
+def _without_repeats(columns: list[list[Any]]) -> list[list[Any]]:
+    """A column that follows from the first, as a class's name does from its id, is cut down to
+    one value for each distinct key.
+    """
+    if not columns or not all(isinstance(key, str) for key in columns[0]):
+        return columns
+    keys, *others = columns
+    shortened = [keys]
+    for values in others:
+        by_key = dict(zip(keys, values, strict=True))
+        follows = [by_key[key] for key in keys] == values
+        shortened.append(list(by_key.values()) if follows else values)
+    return shortened
 
 
 def columns_of(records: Sequence[Mapping[str, Any]]) -> tuple[str, ...]:

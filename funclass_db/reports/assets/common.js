@@ -56,7 +56,7 @@ function fitted(container, chart) {
 }
 
 function plot(options) {
-  return Plot.plot({ style: { fontSize: "12px", fontFamily: "inherit" }, ...options });
+  return Plot.plot({ style: { font: "inherit", fontSize: "12px", overflow: "visible" }, ...options });
 }
 
 async function start(build) {

@@ -7,31 +7,31 @@ function drawComparison({ runs, classes: listed, totals, madeAlike }, open) {
   const { root, classes } = linkClasses(listed, (number) => ({ totals: totals[number] }));
   const largestFirst = (some) => d3.sort(some, (each) => -d3.sum(each.totals));
 
-  function cell(count, at, heat, classId) {
-    if (count === null) return element("td.number", { title: "Not in this run's scheme" }, "–");
-    const onclick = () => open(at, classId);
-    // Each measure has its own text, and the style sheet shows the chosen one.
-    const texts = [
-      element("span.of-count", {}, whole(count)),
-      element("span.of-queries", {}, percent(count, runs[at].queries)),
-      element("span.of-called", {}, percent(count, runs[at].called)),
-    ];
-    const made = element("td.number", {}, element("button", { onclick, disabled: !count }, texts));
-    made.style.background = d3.interpolateRgb("white", "#86b3e3")(heat ** 2);
-    return made;
+  /** A class's cells. Each holds all the measures, and the style sheet shows the chosen one. */
+  function cells({ id, totals }) {
+    const measures = ["count", "queries", "called"].map((measure) => {
+      const isCount = measure === "count";
+      const values = totals.map((count, at) => count / (isCount ? 1 : runs[at][measure] || 1));
+      const largest = d3.max(values) || 1;
+      return values.map((value) => {
+        const made = element(`span.of-${measure}`, {}, isCount ? whole(value) : percent(value, 1));
+        made.style.setProperty("--filled", percent(value, largest));
+        return made;
+      });
+    });
+    return totals.map((count, at) => {
+      if (count === null) return element("td", { title: "Not in this run's scheme" }, "–");
+      const link = { onclick: () => open(at, id), disabled: !count };
+      return element("td.measured", {}, element("button", link, measures.map((each) => each[at])));
+    });
   }
 
   function line(shown, indent) {
-    const shares = shown.totals.map((count, at) => count / (runs[at].queries || 1));
     const name = element("button.fold", { disabled: !shown.children.length }, className(shown));
     name.style.marginLeft = `${1.3 * indent}em`;
     name.ariaExpanded = "false";
-    const made = element(
-      "tr",
-      {},
-      element("th", { scope: "row", title: shown.id }, name),
-      shown.totals.map((count, at) => cell(count, at, shares[at] / d3.max(shares), shown.id)),
-    );
+    const heading = element("th", { scope: "row", title: shown.id }, name);
+    const made = element("tr", {}, heading, cells(shown));
     made.dataset.indent = indent;
     name.onclick = () => {
       const unfolding = name.ariaExpanded === "false";
@@ -50,10 +50,10 @@ function drawComparison({ runs, classes: listed, totals, madeAlike }, open) {
       ? classes.filter((each) => words.every((word) => each.text.includes(word)))
       : root.children;
     const shown = largestFirst(found).slice(0, words.length ? MOST_FOUND_CLASSES : undefined);
-    const row = (title, cells) => element("tr", {}, element("th", {}, title), cells);
-    const figures = (text) => runs.map((run) => element("td.number", {}, text(run)));
+    const row = (title, others) => element("tr", {}, element("th", {}, title), others);
+    const figures = (text) => runs.map((run) => element("td", {}, text(run)));
     const heading = ({ input, number, version }) =>
-      element("th.number", {}, input, element("div.context", {}, `run ${number}, ${version}`));
+      element("th", {}, input, element("div.context", {}, `run ${number}, ${version}`));
     const left = found.length - shown.length;
     byId("matrix").replaceChildren(
       element(

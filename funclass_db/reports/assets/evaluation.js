@@ -3,7 +3,10 @@
 const ROWS_A_PAGE = 15;
 const MOST_CONFUSIONS = 12;
 const SHARE = { domain: [0, 1], grid: true, ticks: 5, labelArrow: false };
-const FRAME = { height: 330, marginTop: 28, marginBottom: 40, marginLeft: 44 };
+const FRAME = { height: 330, marginTop: 28, marginBottom: 44, marginLeft: 44 };
+const SUMMARY_HINT = `Coverage is the share of proteins that get a call. Precision, recall and their
+  harmonic mean hF count a class's ancestors too, and are taken at the best threshold; low and high
+  bound hF's 95% interval.`;
 const tip = { format: { stroke: false, fill: false } };
 
 const having = (rows, ...keys) => rows.filter((row) => keys.every((key) => !isBlank(row[key])));
@@ -18,7 +21,7 @@ function curveChart(rows, color, width) {
     ...FRAME,
     width,
     color,
-    x: { ...SHARE, label: "coverage", labelAnchor: "center" },
+    x: { ...SHARE, labelAnchor: "center" },
     y: SHARE,
     marks: [
       Plot.line(points, { ...place, stroke: "candidate", strokeWidth: 2 }),
@@ -109,7 +112,7 @@ function twelveWayChart(rows, _, width) {
     width,
     height: 24 * ways.length + 50,
     marginLeft: Math.min(300, width / 2),
-    marginBottom: 40,
+    marginBottom: 44,
     color: { ...legend(distinct(bars, "learner")), legend: false },
     x: { grid: true, percent: true, label: "error (%)", labelArrow: false },
     y: { domain: ways, label: null, tickSize: 0 },
@@ -134,7 +137,7 @@ const CHARTS = {
   },
   identity: {
     title: "Accuracy by identity of the nearest instance",
-    hint: "hF is the harmonic mean of hierarchical precision and recall.",
+    hint: "The further a protein is from every instance, the harder it is to classify.",
     draw: identityChart,
   },
   confusions: {
@@ -149,7 +152,7 @@ const CHARTS = {
   },
 };
 
-function tableCard({ title, columns, rows }) {
+function tableCard({ title, role, columns, rows }) {
   const values = rows.map((row) => columns.map((column) => row[column]));
   const titles = columns.map((column) => column.replaceAll("_", " "));
   const table = plainTable(titles, values, ROWS_A_PAGE);
@@ -158,8 +161,11 @@ function tableCard({ title, columns, rows }) {
     const words = searchWords(search);
     table.filter((row) => words.every((word) => cellText(row).toLowerCase().includes(word)));
   };
-  const bar = element("div.bar", {}, element("h2", {}, title), rows.length > ROWS_A_PAGE && search);
-  return element("section.card", {}, bar, table.node);
+  const long = rows.length > ROWS_A_PAGE;
+  const size = element("span.context", {}, counted(rows.length, "row"));
+  const heading = element("summary", {}, element("h2", {}, title), long && size);
+  const hint = role === "summary" && element("p.hint", {}, SUMMARY_HINT);
+  return element("details.card", { open: !long }, heading, long && search, table.node, hint);
 }
 
 start(async () => {

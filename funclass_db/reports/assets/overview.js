@@ -1,5 +1,7 @@
 // The charts above a run's table. Each shows the whole run, and a click on it sets a filter.
 
+const LIST_LINES = 24; // beside the rings; a class with its bar takes two
+
 /** A labelled bar that can be clicked. */
 function tallyLine({ name, title = "", count, largest, all, fill, chosen = false, onclick }) {
   const bar = element("span.fill");
@@ -26,17 +28,24 @@ function drawClasses(run, path, choose) {
       ),
     ),
   );
-  const lines = chosen.children.map((each, rank) =>
+  const line = (way, fill) =>
     tallyLine({
-      name: className(each),
-      title: fullName(each),
-      count: each.total,
+      name: className(way.at(-1)),
+      title: fullName(way.at(-1)),
+      count: way.at(-1).total,
       largest: chosen.children[0].total,
       all: run.queries,
-      fill: colour(rank),
-      onclick: () => choose([...path, each]),
-    }),
-  );
+      fill,
+      onclick: () => choose(way),
+    });
+  // A short list has room for the largest classes of the level below.
+  const spare = Math.floor(LIST_LINES / chosen.children.length) - 2;
+  const lines = chosen.children.flatMap((each, rank) => [
+    line([...path, each], colour(rank)),
+    ...each.children
+      .slice(0, spare > 1 ? spare : 0)
+      .map((child) => Object.assign(line([...path, each, child]), { className: "minor" })),
+  ]);
   const notes = [];
   if (chosen.direct) notes.push(`${counted(chosen.direct, "protein")} in no narrower class.`);
   if (!run.called) notes.push("No protein was classified.");

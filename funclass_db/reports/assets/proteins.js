@@ -1,6 +1,7 @@
 // The table of a run's proteins, and the explanation that each row opens.
 
 const SHOWN_CALLS = 3;
+const EVIDENCE_ROWS_A_PAGE = 15;
 
 function readProteins(rows, classes) {
   return rows.map(([name, description, called, reason, hit, identity], position) => {
@@ -79,6 +80,25 @@ const PROTEIN_COLUMNS = [
   },
 ];
 
+/** Undoes `_without_repeats` in proteins.py for a range of rows. */
+function storedRows(columns, first, length) {
+  const [keys] = columns;
+  const ranks = new Map([...new Set(keys)].map((key, rank) => [key, rank]));
+  return d3
+    .range(first, first + length)
+    .map((at) => columns.map((each) => each[each.length < keys.length ? ranks.get(keys[at]) : at]));
+}
+
+/** Where a table gives a class by its code alone, add its name. */
+function nameClasses(titles, rows, classes) {
+  const at = titles.indexOf("class");
+  if (at < 0 || titles.includes("name")) return;
+  for (const row of rows) {
+    const named = classes.find((each) => each.code === row[at]);
+    if (named?.code) row[at] = fullName(named);
+  }
+}
+
 /** Undoes `_by_column` in proteins.py for one protein. */
 async function explanation(run, { position }) {
   if (position >= run.explained) {
@@ -87,11 +107,13 @@ async function explanation(run, { position }) {
   const block = await unpack(`${run.dataId}-block-${Math.floor(position / run.blockSize)}`);
   const place = position % run.blockSize;
   const before = block.parts.slice(0, place).flat();
-  const tables = block.parts[place].flatMap(([kind, length]) => {
+  const tables = block.parts[place].map(([kind, length]) => {
     const [title, titles, columns] = block.kinds[kind];
     const first = d3.sum(before, ([other, rows]) => (other === kind ? rows : 0));
-    const rows = d3.transpose(columns.map((column) => column.slice(first, first + length)));
-    return [element("h3", {}, title), plainTable(titles, rows).node];
+    const rows = storedRows(columns, first, length);
+    nameClasses(titles, rows, run.classes);
+    const table = plainTable(titles, rows, EVIDENCE_ROWS_A_PAGE);
+    return element("div", {}, element("h3", {}, title), table.node);
   });
   return element("div.explanation", {}, element("p", {}, block.summaries[place]), tables);
 }

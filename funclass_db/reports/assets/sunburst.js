@@ -33,7 +33,7 @@ function arcsBelow(path, ring = 0, from = 0, to = 2 * Math.PI, fill = null) {
 
 function wrapped(text, width, mostLines) {
   const lines = [];
-  for (const word of text.split(/\s+/)) {
+  for (const word of text.split(/[\s_]+/)) {
     const fits = lines.length && widthOf(`${lines.at(-1)} ${word}`) <= width;
     if (fits || lines.length === mostLines) lines.push(`${lines.pop()} ${word}`);
     else lines.push(word);

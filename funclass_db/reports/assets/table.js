@@ -1,5 +1,7 @@
 // Sortable tables. Only one page of rows is ever in the document, however many there are.
 
+const E_VALUE = /^\d\.\d+e[+-]\d+$/;
+
 const inNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 const isBlank = (value) => value === null || value === undefined || value === "";
 
@@ -99,6 +101,10 @@ function plainTable(titles, rows, pageSize) {
   const columns = titles.map((title, at) => {
     const values = rows.map((row) => row[at]).filter((value) => !isBlank(value));
     const numeric = values.length > 0 && values.every((value) => typeof value === "number");
+    if (values.length && values.every((value) => E_VALUE.test(value))) {
+      const value = (row) => (isBlank(row[at]) ? null : Number(row[at]));
+      return { title, numeric: true, show: (row) => row[at], value };
+    }
     if (!numeric) return { title, value: (row) => cellText(row[at]) };
     const decimals = [0, 2].find((n) => values.every((v) => +v.toFixed(n) === v)) ?? 3;
     const format = d3.format(`,.${decimals}f`);
