@@ -12,7 +12,7 @@ START = 30
 HELIX = 19
 """The residues that it takes to cross a membrane."""
 
-# Kyte and Doolittle's hydropathy, in tenths so that sums are exact. The last is for any other letter.
+# Kyte and Doolittle's hydropathy, in tenths so that sums are exact; 0 for any other letter.
 _HYDROPATHY = np.array(
     [18, 25, -35, -35, 28, -4, -32, 45, -39, 38, 19, -35, -16, -35, -45, -8, -7, 42, -9, -13, 0]
 )
@@ -27,8 +27,8 @@ def traits(sequences: Sequence[str]) -> Floats:
     """For each sequence: composition overall and at the start, length, and hydrophobicity."""
     found = np.zeros((len(sequences), len(EMPHASIS)))
     for line, sequence in zip(found, sequences, strict=True):
-        codes = _CODES[np.frombuffer(sequence.encode(), np.uint8)]
-        line[:20], line[20:40] = _composition(codes), _composition(codes[:START])
+        codes = encoded(sequence)
+        line[:20], line[20:40] = of_residues(codes), of_residues(codes[:START])
         line[40] = np.log1p(len(codes))
         if len(codes) >= HELIX:
             runs = np.convolve(_HYDROPATHY[codes], np.ones(HELIX), "valid") / (10 * HELIX)
@@ -36,6 +36,10 @@ def traits(sequences: Sequence[str]) -> Floats:
     return found
 
 
-def _composition(codes: Ints) -> Floats:
+def encoded(sequence: str) -> Ints:
+    return _CODES[np.frombuffer(sequence.encode(), np.uint8)]
+
+
+def of_residues(codes: Ints) -> Floats:
     counts = np.bincount(codes, minlength=len(RESIDUES))[: len(RESIDUES)] + 0.5
     return np.sqrt(counts / counts.sum())

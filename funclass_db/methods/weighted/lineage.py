@@ -16,7 +16,11 @@ from .rows import Flags, Floats, Ints, pick, shares
 KINGDOMS = ("Archaea", "Bacteria", "Eukaryota", "Viruses")
 MIN_MEMBERS = 50
 """A kingdom with fewer instances is not modelled."""
-SAMPLE = 500
+SAMPLE = 1000
+TEMPER = 0.5
+"""Composition counts for less than it seems to: genomes of one kingdom differ in it too."""
+ODDS_BY_IDENTITY = [0, 0.2, 0.5, 0.7, 1], [0, 0, 1, 3, 12]
+"""How the identical share of the query raises the log odds of a hit's kingdom."""
 MIN_EXPECTED = 10
 FOREIGN_SHARE = 0.02
 """A class is foreign to a taxon that has under this share of the members expected by chance."""
@@ -60,21 +64,29 @@ class Lineages:
     ) -> Floats:
         """The chance that each query is from each of the base's kingdoms.
 
-        A close hit settles it. A distant one says little, and composition then says more.
+        A close hit settles it, as do hits in many organisms. Else composition has a say.
         """
-        kingdom_of = pick(self._arrays["kingdom_of"], pick(self._roster.organism_of, instances))
-        closeness = 10 * np.maximum(homology.identity * homology.query_coverage - 0.2, 0.05)
+        organisms = pick(self._roster.organism_of, instances)
+        kingdom_of = pick(self._arrays["kingdom_of"], organisms)
+        closeness = np.interp(homology.identity * homology.query_coverage, *ODDS_BY_IDENTITY)
         kingdoms = range(len(self._kingdoms))
         logits = np.stack([(closeness * (kingdom_of == k)).max(axis=1) for k in kingdoms], axis=1)
+        organisms.sort(axis=1)
+        distinct = np.where(np.diff(organisms, prepend=-1) > 0, organisms, -1)
+        kingdom_of = pick(self._arrays["kingdom_of"], distinct)
+        logits += np.log1p(np.stack([(kingdom_of == k).sum(axis=1) for k in kingdoms], axis=1))
         if sequences:
-            residues = composition.traits(sequences)[:, :20]
-            logits += np.einsum("qr,kr->qk", residues, self._arrays["slopes"])
+            logits += np.einsum("qr,kr->qk", _residues(sequences), self._arrays["slopes"])
             logits += self._arrays["intercepts"]
         chances = shares(np.exp(logits - logits.max(axis=1, keepdims=True)))
         for line, lineage in zip(chances, lineages, strict=True):
             if any(known := [each in (lineage or self._stated) for each in self._kingdoms]):
                 line[:] = known
         return chances
+
+
+def _residues(sequences: Sequence[str]) -> Floats:
+    return np.array([composition.of_residues(composition.encoded(each)) for each in sequences])
 
 
 def _members(roster: Roster, taxon: str) -> Flags:
@@ -113,13 +125,12 @@ def _build(knowledge: Knowledge, roster: Roster) -> cache.Arrays:
 
 
 def _discriminant(knowledge: Knowledge, roster: Roster, groups: list[Flags]) -> cache.Arrays:
-    """Linear discriminant analysis of the kingdoms' composition."""
+    """Naive Bayes on composition. Subtler models learn one genome and misjudge the next."""
     samples = []
     for members in map(np.flatnonzero, groups):
         drawn = roster.accessions(members[np.argsort(roster.lots[members], kind="stable")[:SAMPLE]])
         entries = knowledge.instance_entries(drawn)
-        samples.append(composition.traits([entries[each].sequence for each in drawn])[:, :20])
+        samples.append(_residues([entries[each].sequence for each in drawn]))
     means = np.array([each.mean(axis=0) for each in samples])
-    spread = np.mean([np.cov(each.T) for each in samples], axis=0) + 1e-4 * np.eye(20)
-    slopes = np.linalg.solve(spread, means.T).T
+    slopes = TEMPER * means / (np.mean([each.var(axis=0) for each in samples], axis=0) + 1e-5)
     return {"slopes": slopes, "intercepts": -(slopes * means).sum(axis=1) / 2}

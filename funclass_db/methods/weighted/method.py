@@ -15,7 +15,7 @@ from ...settings import Settings
 from ..calling import threshold
 from ..knowledge import Knowledge
 from ..protocol import LOWEST_SCORE, NO_HIT, NO_SIMILAR_INSTANCE
-from . import fusion, network
+from . import enzymes, network
 from .calibration import BATCH, calibrated_network
 from .cases import Case, Kind, apart_from_themselves
 from .evidence import Evidence, Gatherer
@@ -112,11 +112,14 @@ class Weighted:
             self._networks[kind] = calibrated_network(self._gatherer, kind)
         signals = signals_of(evidence, lineages)
         scores = network.confidence(self._networks[kind], signals.table, signals.cautious)
-        scores = np.minimum(scores, signals.ceiling) * ~lineages.ruled_out[pairs.class_number]
+        scores = np.minimum(scores * signals.at_home, signals.ceiling)
+        scores[lineages.ruled_out[pairs.class_number]] = 0
         fused = np.zeros(len(pairs), bool)
-        if self._knowledge.scheme.notation == "ec" and not kind.annotation:
-            fused = fusion.rests_on_fusions(evidence) & (scores > fusion.CEILING)
-            scores[fused] = fusion.CEILING
+        if self._knowledge.scheme.notation == "ec" and kind.hits and kind.annotation != "entry":
+            fused = enzymes.rests_on_fusions(evidence) & (scores > enzymes.DOUBTFUL)
+            scores[fused] = enzymes.DOUBTFUL
+            if not kind.annotation:
+                scores = np.minimum(scores, enzymes.ceiling(evidence))
         scores = pairs.capped_by_parents(scores).round(3)
         scores[scores < LOWEST_SCORE] = 0
 

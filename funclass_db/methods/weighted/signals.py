@@ -29,6 +29,8 @@ class Signals(NamedTuple):
     """A confidence that needs no calibration."""
     ceiling: Floats
     """What calibration may not exceed."""
+    at_home: Floats
+    """The chance that the query is from a kingdom in which the class occurs."""
 
 
 class _Opinion(NamedTuple):
@@ -65,16 +67,17 @@ def signals_of(evidence: Evidence, lineages: Lineages, own: Floats | float = 0.0
         np.log(roster.depth[pairs.class_number]),
         *(pairs.branch == branch for branch in range(1, roster.known.shape[1])),
     ]
-    ceiling = _ceiling(evidence, support)
+    at_home = np.ones(len(pairs))
     if evidence.kingdoms is not None:
         chances = evidence.kingdoms[pairs.query]
         at_home = (chances * lineages.at_home.T[pairs.class_number]).sum(axis=1)
         there = (chances * lineages.frequency.T[pairs.class_number]).sum(axis=1)
-        # Only large classes: in a small one, a held-out instance would give itself away.
-        columns += [at_home, np.log((there + 0.01) / (frequency + 0.01))]
-        ceiling = np.minimum(ceiling, at_home)
+        # The 0.01 mutes small classes, in which a held-out instance would give itself away.
+        columns.append(np.log((there + 0.01) / (frequency + 0.01)))
     table = np.ascontiguousarray(np.array(columns, np.float32).T)
-    return Signals(table, CAUTION * consensus * says.max(axis=0), ceiling)
+    return Signals(
+        table, CAUTION * consensus * says.max(axis=0), _ceiling(evidence, support), at_home
+    )
 
 
 def _of_neighbours(panel: Panel, pairs: Pairs, frequency: Floats) -> _Opinion:

@@ -1,25 +1,39 @@
-"""Keep one domain from inheriting every activity of a protein that has several."""
+"""Ceilings for EC numbers, which pass between homologues less safely than other classes.
+
+Calibration cannot learn them. A base holds few fusions, and few of the uncharacterised distant
+relatives of enzymes that every new genome has.
+"""
 
 import numpy as np
 
 from .evidence import Evidence
 from .roster import Roster
-from .rows import Flags, Ints, Rows
+from .rows import Flags, Floats, Ints, Rows
 
 WHOLE = 0.75
 """A hit that covers less of an instance than this may have missed one of its domains."""
 MIN_DOMAIN = 80
 """The fewest residues that could hold the missed domain."""
 MIN_SHARE = 0.1
-"""A sound hit clears a class if it has this share of the strength of the doubtful ones."""
-CEILING = 0.45
+"""Sound hits clear a class if they have this share of the strength of the doubtful ones."""
+DOUBTFUL = 0.45
+
+
+def ceiling(evidence: Evidence) -> Floats:
+    """A distant match may have lost the activity, and a partial one may lack the active domain."""
+    pairs, hits = evidence.pairs, evidence.homology
+    by_distance = np.interp(hits.bits * hits.identity, [0, 15, 25], [0.5, 0.8, 1])
+    by_coverage = np.interp(hits.subject_coverage, [0.33, 0.5, 0.6], [DOUBTFUL, 0.8, 1])
+    limits = np.minimum(by_distance, np.where(hits.subject_left >= MIN_DOMAIN, by_coverage, 1))
+    # A class that no hit is an instance of rests on the annotation of the best hit.
+    own = pairs.testimony_of(evidence.voters).of_first(limits)
+    return np.where(own > 0, own, limits[pairs.query, 0])
 
 
 def rests_on_fusions(evidence: Evidence) -> Flags:
     """The pairs that only partly matched instances speak for, each with other activities too.
 
-    Nothing then tells which of an instance's activities lies in the matched part. This is for
-    EC numbers: in other schemes, a protein's several classes seldom belong to separate domains.
+    Nothing then tells which of an instance's activities lies in the matched part.
     """
     pairs, hits, voters = evidence.pairs, evidence.homology, evidence.voters
     roster = pairs.roster
