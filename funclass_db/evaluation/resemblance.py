@@ -19,17 +19,19 @@ from ..store.connection import batched
 from ..wording import function_gist, telling_keywords
 from .trials import masked
 
-NEIGHBOURS = 24
-"""About as many as a search of a large reference reports: a method sees no farther than that."""
+NEIGHBOURS = 32
+"""As many as the search reports: a method sees no farther than that."""
 LEAST_SHARED = 3
 BUDGET = 3000
 """An instance follows its features, the rarest first, until it has met this many others."""
+ALL_SEEDS_UP_TO = 40_000
 
 _GROUPS = ("LVIM", "C", "A", "G", "ST", "P", "FY", "W", "EQ", "DN", "KR", "H")
 _LETTERS = np.array(
     [next((n for n, g in enumerate(_GROUPS) if chr(c).upper() in g), -1) for c in range(256)]
 )
 _SEED = (0, 1, 3, 5, 6, 8, 10, 11)
+_MIXER = np.uint64(0x2545F4914F6CDD1D)
 _PAGE = 10_000
 
 Ints = NDArray[np.int64]
@@ -52,7 +54,7 @@ class _Lists(NamedTuple):
 def nearest_instances(knowledge: Knowledge, accessions: Sequence[str]) -> Nearest:
     """Similarity is the cosine of two sets of seeds plus that of two annotations, both by IDF."""
     # Features are hashed into a table that grows with the base. Annotation has its top eighth.
-    seed_keys = 1 << min(len(accessions).bit_length() + 9, 26)
+    seed_keys = 1 << min(len(accessions).bit_length() + 11, 26)
     word_keys = seed_keys // 8
     sizes, pieces = [np.zeros(1, np.int64)], []
     for done, page in enumerate(batched(accessions, _PAGE)):
@@ -68,6 +70,7 @@ def nearest_instances(knowledge: Knowledge, accessions: Sequence[str]) -> Neares
             seed_keys + hashes % word_keys,
             np.cumsum([0, *map(len, words)]),
             seed_keys,
+            len(accessions) > ALL_SEEDS_UP_TO,
         )
         sizes.append(found[0])
         pieces.append(found[1])
@@ -96,9 +99,9 @@ def _annotation(entry: Entry) -> set[str]:
 
 @njit(cache=True, nogil=True)
 def _features(
-    letters: Ints, letter_starts: Ints, words: Ints, word_starts: Ints, seed_keys: int
+    letters: Ints, letter_starts: Ints, words: Ints, word_starts: Ints, seed_keys: int, halved: bool
 ) -> tuple[Ints, Keys]:
-    """Each protein's distinct keys. Every protein keeps the same half of all possible seeds."""
+    """Each protein's distinct keys. If `halved`, all keep the same half of the possible seeds."""
     sizes = np.zeros(len(letter_starts) - 1, np.int64)
     keys, end = np.empty(len(letters) + len(words), np.int32), 0
     taken = np.zeros(seed_keys + seed_keys // 8, np.bool_)
@@ -108,9 +111,9 @@ def _features(
             seed = 0
             for offset in _SEED:
                 seed = seed << 4 | letters[position + offset]  # negative after an unknown residue
-            mixed = seed * 0x2545F4914F6CDD1D >> 32
-            key = mixed >> 1 & seed_keys - 1
-            if seed >= 0 and mixed < 0 and not taken[key]:
+            mixed = np.int64(np.uint64(seed) * _MIXER >> np.uint64(32))
+            key = mixed & seed_keys - 1
+            if seed >= 0 and mixed >> 31 >= halved and not taken[key]:
                 keys[end], taken[key], end = key, True, end + 1
         for key in words[word_starts[protein] : word_starts[protein + 1]]:
             if not taken[key]:
