@@ -1,16 +1,33 @@
 """Sort proteins into functional classes, and say why."""
 
+from pathlib import Path
+
+from . import models, operations
 from .base import Base
 from .database import Database
 from .errors import FunclassError
 from .records import PathLike
 from .results import Decision, Prediction
 from .run import Run
-from .store import models
 
-__all__ = ["Base", "Database", "Decision", "FunclassError", "Prediction", "Run", "models", "open"]
+__all__ = [
+    "Base",
+    "Database",
+    "Decision",
+    "FunclassError",
+    "Prediction",
+    "Run",
+    "models",
+    "open",
+    "split",
+]
 
 
 def open(path: PathLike, *, read_only: bool = False) -> Database:
     """Open a database file. A missing one is made, unless `read_only`."""
     return Database(path, read_only=read_only)
+
+
+def split(fasta: PathLike, folder: PathLike, size: int = 100_000) -> list[Path]:
+    """Check a FASTA file and cut it into shards, whose side files `Database.gather` joins."""
+    return operations.sharding.split(fasta, folder, size)

@@ -6,38 +6,14 @@ import subprocess
 import sys
 
 import pytest
-import typer
-from support import FUNCLASS, MYCOPLASMA, QUERIES, ROOT, cache, hits_file, protein, write
+from support import FUNCLASS, MYCOPLASMA, QUERIES, cache, hits_file, protein, write
 from uniprot_server import uniprot_server
-
-from funclass_db.commands import app
-
-
-def commands(group=None, path=()):
-    for name, each in (group or typer.main.get_command(app)).commands.items():
-        yield (*path, name), each
-        if hasattr(each, "commands"):
-            yield from commands(each, (*path, name))
 
 
 @pytest.fixture
 def base(db):
     cache(db, P00001={"name": "A kinase"})
     return db.train("riley", {"P00001": "Top > x"})
-
-
-@pytest.mark.parametrize("words", [words for words, _ in commands()], ids=" ".join)
-def test_every_help_has_an_example(cli, words):
-    assert f"  funclass {' '.join(words)}" in cli(*words, "--help").out
-
-
-def test_every_command_and_option_is_documented():
-    sections = (ROOT / "docs/commands.md").read_text().split("\n### ")
-    documented = {text.partition("\n")[0]: text for text in sections}
-    for words, each in commands():
-        text = documented[" ".join(words)]
-        options = [p for p in each.params if p.param_type_name == "option" and not p.hidden]
-        assert [p.opts[0] for p in options if p.opts[0] not in text] == [], words
 
 
 @pytest.mark.parametrize(

@@ -144,10 +144,8 @@ def test_a_level_in_a_dag_is_the_longest_way_from_the_root(db, tmp_path):
 @pytest.fixture
 def voters(db):
     """Hits X1 and X2 have class X, Y1 to Y3 class Y, and U none."""
-    names = {"X": "X kinase", "Y": "Y kinase", "U": "U kinase"}
-    entries = {
-        key: {"name": names[key[0]], "keywords": key[0]} for key in ["X", "X1", "X2", "Y", "Y1", "Y2", "Y3", "U"]
-    }
+    keys = ["X", "X1", "X2", "Y", "Y1", "Y2", "Y3", "U"]
+    entries = {key: {"name": f"{key[0]} kinase", "keywords": key[0]} for key in keys}
     cache(db, **entries)
     return db.train("base", {"X": "Top > X", "Y": "Top > Y"})
 

@@ -52,11 +52,12 @@ def step(db, role, n):
 def work(path, role):
     importing.BATCH, committing.BATCH = 10, 1
     end = time.monotonic() + SECONDS
+    rounds = 0
     with funclass_db.open(path) as db:
-        for n in itertools.count():
-            step(db, role, n)
-            if time.monotonic() > end:
-                return n + 1
+        while not rounds or time.monotonic() < end:
+            step(db, role, rounds)
+            rounds += 1
+    return rounds
 
 
 def test_eight_processes_meet_no_lock_error_and_lose_no_version(db):

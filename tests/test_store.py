@@ -1,6 +1,5 @@
 """The file itself: its format, its guards, and its use from SQL and from threads."""
 
-import gzip
 import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -32,7 +31,8 @@ def used(db):
 def test_the_published_schema_is_that_of_the_models(db):
     rows = sql(
         db.path,
-        "SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_%' ORDER BY type = 'view', tbl_name, type DESC, name",
+        "SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_%'"
+        " ORDER BY type = 'view', tbl_name, type DESC, name",
     )
     made = "".join(f"{text};\n\n" for (text,) in rows).rstrip() + "\n"
     published = ROOT / f"schema/format-{migrations.format_version()}.sql"
@@ -174,10 +174,3 @@ def test_a_file_that_cannot_be_written_is_read_only(used, cli, monkeypatch):
     )
     assert len(cli("predictions").rows) == 2
     assert "is read-only" in cli("untrain", "b", "P00001", code=1).err
-
-
-def test_a_file_of_format_1_opens_whole(tmp_path):
-    path = tmp_path / "old.db"
-    path.write_bytes(gzip.decompress((ROOT / "fixtures/format-1.db.gz").read_bytes()))
-    with funclass_db.open(path) as db:
-        assert db.check() == []

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .. import operations
+from .. import split as split_fasta
 from .app import command, database
 from .running import summarise
 from .terminal import counted, say
@@ -25,13 +25,13 @@ def split(
     Example:
       funclass split metagenome.faa shards --size 50000
     """
-    shards = operations.sharding.split(fasta, folder, size)
+    shards = split_fasta(fasta, folder, size)
     say(f"Wrote {counted(len(shards), 'shard')} to {folder}.")
 
 
 @command()
 def gather(
-    side_files: Annotated[list[Path], typer.Argument(metavar="SIDE_FILE...", show_default=False)],
+    side_files: Annotated[list[Path], typer.Argument(metavar="SIDE_FILE", show_default=False)],
 ) -> None:
     """Store the runs of side files, in order, as one run, and print its number.
 

@@ -50,7 +50,7 @@ def train(
     base: BaseName,
     labels: Annotated[
         str | None,
-        typer.Argument(metavar="[LABELS]", help="A table of proteins and classes, or a GAF."),
+        typer.Argument(metavar="LABELS", help="A table of proteins and classes, or a GAF."),
     ] = None,
     source: Annotated[
         Literal["ec", "go", "location"] | None,
@@ -127,7 +127,7 @@ def train(
 @command()
 def untrain(
     base: BaseName,
-    accessions: Annotated[list[str], typer.Argument(metavar="ACCESSION...", show_default=False)],
+    accessions: Annotated[list[str], typer.Argument(metavar="ACCESSION", show_default=False)],
     message: Message = "",
 ) -> None:
     """Remove instances, as a new version.
@@ -205,7 +205,7 @@ def refresh(base: BaseName, message: Message = "") -> None:
 @command()
 def merge(
     base: BaseName,
-    sources: Annotated[list[str], typer.Argument(metavar="SOURCE[@V]...", show_default=False)],
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE[@V]", show_default=False)],
     on_conflict: Annotated[
         Literal["union", "first", "refuse"],
         typer.Option(help="What to do where a protein's classes differ."),
@@ -274,7 +274,7 @@ def move_class(
     base: BaseName,
     label: ClassName,
     parent: Annotated[
-        str | None, typer.Argument(metavar="[PARENT]", help="Without it, the top level.")
+        str | None, typer.Argument(metavar="PARENT", help="Without it, the top level.")
     ] = None,
     message: Message = "",
 ) -> None:

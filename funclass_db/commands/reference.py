@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @command("import")
 def import_(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", show_default=False)],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", show_default=False)],
     full: Annotated[
         bool,
         typer.Option(
@@ -43,9 +43,7 @@ def import_(
 def fetch(
     what: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[swissprot | go | ec | interpro2go | ACCESSION]...", show_default=False
-        ),
+        typer.Argument(metavar="swissprot | go | ec | interpro2go | ACCESSION", show_default=False),
     ] = None,
     query: Annotated[str | None, typer.Option(metavar="TEXT", help="A UniProt query.")] = None,
 ) -> None:

@@ -126,7 +126,8 @@ def explain(
     run: RunNumber,
     query: Annotated[str, typer.Argument(metavar="QUERY", show_default=False)],
     format: Annotated[
-        Literal["table", "tsv", "json"] | None, typer.Option("--format", show_default=False)
+        Literal["table", "tsv", "json"] | None,
+        typer.Option("--format", help="[default: table on a terminal, else tsv]."),
     ] = None,
 ) -> None:
     """Show why a query was, or was not, classified.

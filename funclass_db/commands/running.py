@@ -66,7 +66,7 @@ def classify(
     fasta: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FASTA]", help="Proteins, genes, GenBank or GFF3; - for standard input."
+            metavar="FASTA", help="Proteins, genes, GenBank or GFF3; - for standard input."
         ),
     ] = None,
     hits: Annotated[
@@ -157,7 +157,7 @@ def reclassify(
     base: Annotated[
         str | None,
         typer.Argument(
-            metavar="[BASE[@V]]", help="Without it, the newest version of the run's base."
+            metavar="BASE[@V]", help="Without it, the newest version of the run's base."
         ),
     ] = None,
     method: Method = None,

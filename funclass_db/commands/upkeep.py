@@ -13,7 +13,7 @@ from .terminal import counted, say
 
 @command()
 def delete(
-    what: Annotated[list[str], typer.Argument(metavar="RUN | BASE...", show_default=False)],
+    what: Annotated[list[str], typer.Argument(metavar="RUN | BASE", show_default=False)],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> None:
     """Delete runs or whole bases. A base's branches and runs stay.

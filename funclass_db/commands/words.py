@@ -27,7 +27,7 @@ Name = Annotated[
         "--collection", "-c", metavar="NAME", help="The collection; to read, also BASE@V."
     ),
 ]
-WordList = Annotated[list[str], typer.Argument(metavar="WORD...", show_default=False)]
+WordList = Annotated[list[str], typer.Argument(metavar="WORD", show_default=False)]
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a collection of this name.")]
 

@@ -25,17 +25,14 @@ def fetch(store: Store, what: Sequence[str], query: str | None) -> list[ImportRe
     if not (what or query):
         raise InputError(f"name what to fetch: {', '.join(RESOURCES)}, accessions, or --query")
     store.require_writable()
+    folder = cache.folder() / "downloads"  # a lasting one, so that a cut-off download can go on
     reports = []
     for resource in resources:
-        # A lasting folder, so that a download that was cut off goes on where it stopped.
-        got = remote.download(resource, cache.folder() / "downloads")
-        reports.append(import_files(store, got.paths, resource == "swissprot", got.release))
-        for path in got.paths:
-            path.unlink()
-    with tempfile.TemporaryDirectory(prefix="funclass-") as folder:
-        downloads = [remote.download_entries(accessions, Path(folder))] if accessions else []
-        downloads += [remote.download_query(query, Path(folder))] if query else []
-        reports += filter(None, (_take_in(store, got) for got in downloads))
+        reports += _take_in(store, remote.download(resource, folder), full=resource == "swissprot")
+    if accessions:
+        reports += _fetch_entries(store, accessions)
+    if query:
+        reports += _take_in(store, remote.download_query(query, folder))
     if not reports:
         raise InputError("UniProt has no such entry")
     return reports
@@ -44,15 +41,22 @@ def fetch(store: Store, what: Sequence[str], query: str | None) -> list[ImportRe
 def fetch_missing(store: Store, keys: Collection[str]) -> Reference:
     """Get those of the keys that are accessions, and return the reference that has them."""
     if accessions := fetchable(keys):
-        with tempfile.TemporaryDirectory(prefix="funclass-") as folder:
-            _take_in(store, remote.download_entries(accessions, Path(folder)))
+        _fetch_entries(store, accessions)
     return Reference(store)
 
 
-def _take_in(store: Store, got: "remote.Download") -> ImportReport | None:
+def _fetch_entries(store: Store, accessions: Sequence[str]) -> list[ImportReport]:
+    with tempfile.TemporaryDirectory(prefix="funclass-") as folder:
+        return _take_in(store, remote.download_entries(accessions, Path(folder)))
+
+
+def _take_in(store: Store, got: remote.Download, *, full: bool = False) -> list[ImportReport]:
     for old, new in got.merged.items():
         log.info("%s is now %s", old, ", ".join(new))
     for what, keys in (("deleted", got.deleted), ("not found", got.not_found)):
         if keys:
             log.warning("At UniProt, %s: %s", what, ", ".join(keys))
-    return import_files(store, got.paths, False, got.release) if got.paths else None
+    reports = [import_files(store, got.paths, full, got.release)] if got.paths else []
+    for path in got.paths:
+        path.unlink(missing_ok=True)
+    return reports

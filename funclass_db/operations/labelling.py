@@ -20,8 +20,6 @@ EC_TOP_LEVEL = {
 }
 
 _EC = re.compile(r"(?i)(?:EC[ :]*)?([1-7](?:\.(?:n?\d+|-)){0,3})")
-_ID = r"(?:GO:\d{7}|\d+(?:\.(?:n?\d+|-)){3})"
-_ID_LIST = re.compile(rf"{_ID}(?:[\s;,|]+{_ID})+[\s;,|]*")
 
 
 class Unusable(Exception):
@@ -31,11 +29,6 @@ class Unusable(Exception):
 def folded(label: str) -> str:
     """Names that differ only in case or spacing are one class."""
     return "".join(label.split()).casefold()
-
-
-def labels_in(cell: str) -> list[str]:
-    """A cell holds one class, unless it is plainly a list of GO ids or EC numbers."""
-    return re.findall(_ID, cell) if _ID_LIST.fullmatch(cell) else [cell]
 
 
 def path_levels(label: str) -> list[str]:

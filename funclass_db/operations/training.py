@@ -1,7 +1,7 @@
 """Labels into a base."""
 
 import shlex
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
@@ -19,7 +19,7 @@ from ..wording import recognisable_words
 from .annotations import AnnotationFilter, own_labels
 from .enrolling import enrol
 from .identifying import NOT_CACHED, Keys, fetch_command, identify, why_not
-from .labelling import Labeller, Unusable, labels_in
+from .labelling import Labeller, Unusable
 from .look_alikes import look_alikes
 from .rescheming import carry_over, starting_scheme
 
@@ -97,7 +97,7 @@ class _Trainer:
         progress.report("Reading labels", 0)
         given = own_labels(reference, lesson.source) if lesson.source else lesson.rows
         keep = AnnotationFilter(lesson.evidence, lesson.keep_indirect)
-        rows = list(keep(_one_label_a_row(given)))
+        rows = list(keep(given))
         draft = self._start(head, reference, [*dict.fromkeys(r.label for r in rows if r.label)])
         labeller = Labeller(draft.scheme, closed=draft.closed_scheme)
 
@@ -187,13 +187,6 @@ class _Trainer:
         more = f", and {len(draft.left_out) - 1:,} more" if draft.left_out[1:] else ""
         hint = f". {draft.notes[-1]}" if why.endswith(NOT_CACHED) else ""
         raise InputError(f"{key} '{label}': {why}{more}; {cause}{hint}", self._lesson.path, line)
-
-
-def _one_label_a_row(rows: Iterable[LabelRow]) -> Iterable[LabelRow]:
-    split: dict[str, list[str]] = {}
-    for row in rows:
-        labels = split.get(row.label) or split.setdefault(row.label, labels_in(row.label))
-        yield from (row._replace(label=each) for each in labels) if labels[1:] else (row,)
 
 
 def _by_protein(

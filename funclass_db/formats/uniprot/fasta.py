@@ -18,11 +18,18 @@ _TAG = re.compile(r"(?:^| )(OS|OX|GN|PE|SV)=")
 
 def fasta_entries(source: Source) -> Iterator[Entry]:
     skipped, first = 0, None
+    seen: dict[str, tuple[int, int]] = {}
     for record in as_proteins(fasta_records(source), source.name):
         if record.problem:
             skipped, first = skipped + 1, first or record
-        else:
-            yield _entry(record)
+            continue
+        entry = _entry(record)
+        line, residues = seen.setdefault(entry.accession, (record.line, hash(entry.sequence)))
+        if residues != hash(entry.sequence):
+            raise source.error(
+                f"'{entry.accession}' has another sequence at line {line}", record.line
+            )
+        yield entry
     if first:
         message = "%s: skipped %d records, the first on line %d (%s)"
         log.warning(message, source.name, skipped, first.line, first.problem)
