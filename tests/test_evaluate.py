@@ -69,7 +69,7 @@ def test_an_organism_leaves_with_its_unlabelled_entries(db, asked):
     )
 
 
-def test_a_test_file_brings_its_own_sequences_and_classes(db, tmp_path):
+def test_a_test_file_brings_its_own_sequences_and_classes(db, asked):
     train_families(db, 3, 3)
     sequences = {"right": relative(0, 9), "new class": relative(1, 9), "negative": relative(2, 9)}
     labels = {
@@ -84,9 +84,7 @@ def test_a_test_file_brings_its_own_sequences_and_classes(db, tmp_path):
         ("Unheard > of", class_of(1)),
         ("(no class)", class_of(2)),
     }
-    assert (
-        found.tables[results.BY_IDENTITY][-1]["identity"] != "90-100%"
-    )  # the instance was held out
+    assert all(accession(2, 0) not in knowledge.instances() for _, knowledge in asked)
     assert db.base("b").version == 1
 
 

@@ -45,9 +45,7 @@ def test_weighted_interpro_gives_the_papers_worked_example():
     # Five proteins with the paper's correlations from its first id to two others.
     sample = domain_matrix([[], ["1", "5"], ["1", "6"], ["6"], []], ["1", "5", "6"])
     assert np.corrcoef(sample.toarray().T)[0, 1:].round(4).tolist() == [0.6124, 0.1667]
-    assert weighted_interpro(sample, sample)[0, 0] == pytest.approx(
-        0.5251, abs=2e-4
-    )
+    assert weighted_interpro(sample, sample)[0, 0] == pytest.approx(0.5251, abs=2e-4)
 
 
 def test_weighted_interpro_equals_its_definition():

@@ -1,6 +1,5 @@
 """IB3 (Aha, Kibler and Albert, 1991), among each instance's nearest neighbours."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from ..lots import lot
 from ..scheme import Scheme
 from ..store.content import Member
 from .resemblance import Ints, Nearest
@@ -34,59 +34,62 @@ class _Labels(NamedTuple):
     """By labelling: whether it has at most one class."""
 
 
-class _Records(NamedTuple):
+class Records(NamedTuple):
     stored: Flags
     successes: Ints
     attempts: Ints
-    redundancy: Floats
-    """For an instance that was not stored, how well its neighbour stood in for it; else 0."""
+    cover: Floats
+    """For an instance that was not stored, how well a neighbour stood in for it; else 0."""
 
 
 class Ib3:
     """Instances are numbered as in `members`, which must be in seeded random order."""
 
-    def __init__(self, members: Sequence[Member], scheme: Scheme, nearest: Nearest) -> None:
-        self._members, self._nearest = members, nearest
-        self._labels = _labels(members, scheme)
+    def __init__(
+        self, members: Sequence[Member], scheme: Scheme, nearest: Nearest, seed: int
+    ) -> None:
+        self._labellings = sorted({member.classes for member in members})
+        self._nearest, self._labels = nearest, _labels(members, self._labellings, scheme)
         self._frequency = _frequencies(self._labels, min(len(members), _FREQUENCY_SAMPLE))
-        self._was_active = np.array([each.active for each in members])
-        self._seen = np.array([each.attempts is not None for each in members])
-        self.records = _Records(
-            self._seen & self._was_active,
+        self._chances = np.random.default_rng(lot("ib3", seed)).random(len(members))
+        self._active = np.array([each.active for each in members])
+        self._new = np.array([each.attempts is None for each in members])
+        self._earlier = Records(
+            self._active & ~self._new,
             np.array([each.successes or 0 for each in members], np.int64),
             np.array([each.attempts or 0 for each in members], np.int64),
             np.zeros(len(members)),
         )
 
-    def present(self, instances: Ints, chances: Floats) -> None:
-        """Go on with those that no compaction has seen. `chances` has a draw for every instance."""
-        new = instances[~self._seen[instances]]
-        self._seen[new] = True
-        _present(new, chances, self._nearest, self._labels, self._frequency, self.records)
+    def run(self, instances: Ints, demand: float = LEAST_AGREEMENT) -> Records:
+        """Go on from the earlier records, with those instances that no compaction has seen.
 
-    def dispensable(self) -> Ints:
-        """The active instances that IB3 does not keep: the best replaced first, the noisy last."""
-        spare = np.flatnonzero(self._seen & self._was_active & ~self.records.stored)
-        return spare[np.argsort(-self.records.redundancy[spare], kind="stable")]
+        One is stored unless its cover reaches `demand`. The default is the textbook's.
+        """
+        records = Records(*(each.copy() for each in self._earlier))
+        new = instances[self._new[instances]]
+        _present(new, demand, self._chances, self._nearest, self._labels, self._frequency, records)
+        return records
 
-    def sparing_last_instances(self, spare: Ints, present: Flags) -> Ints:
-        """`spare`, less what leaves every class of those `present` an active instance."""
-        labellings = [self._members[each].classes for each in spare.tolist()]
-        active = Counter(
-            self._members[n].classes for n in np.flatnonzero(self._was_active & present).tolist()
-        )
-        kept = active - Counter(labellings)
-        covered = {each for classes in kept for each in classes or [""]}
+    def spare(self, instances: Ints, records: Records, *, keep_classes: bool) -> Ints:
+        """The active instances that were not stored; with `keep_classes`, never a class's last."""
+        active = instances[self._active[instances]]
+        spare, kept = active[~records.stored[active]], active[records.stored[active]]
+        if not keep_classes:
+            return spare
+        classes = [each or ("",) for each in self._labellings]  # negatives count as one
+        served = {c for each in np.unique(self._labels.of[kept]).tolist() for c in classes[each]}
+        # Of a class about to vanish, the worst covered stays; one dropped as noise only if it must.
+        spare = spare[np.lexsort((records.cover[spare], records.cover[spare] == 0))]
         goes = np.ones(len(spare), bool)
-        for place in reversed(range(len(spare))):
-            if not covered.issuperset(classes := labellings[place] or [""]):
-                covered.update(classes)
-                goes[place] = False
+        for place, labelling in enumerate(self._labels.of[spare].tolist()):
+            goes[place] = served.issuperset(classes[labelling])
+            served.update(classes[labelling])
         return spare[goes]
 
 
-def _labels(members: Sequence[Member], scheme: Scheme) -> _Labels:
-    labellings = {each: n for n, each in enumerate(sorted({member.classes for member in members}))}
+def _labels(members: Sequence[Member], distinct: list[tuple[str, ...]], scheme: Scheme) -> _Labels:
+    labellings = {each: place for place, each in enumerate(distinct)}
     number: dict[str, int] = {}
     closures = [
         sorted(number.setdefault(each, len(number)) for each in scheme.closure(classes))
@@ -138,9 +141,7 @@ def _interval(share: float, trials: int, z: float) -> tuple[float, float]:
 
 
 @njit(cache=True, nogil=True)
-def _standing(
-    instance: int, z: float, labels: _Labels, frequency: Floats, records: _Records
-) -> int:
+def _standing(instance: int, z: float, labels: _Labels, frequency: Floats, records: Records) -> int:
     """1 if its accuracy is clearly above its class's frequency, -1 if clearly below, else 0."""
     attempts = records.attempts[instance]
     if attempts == 0:
@@ -153,11 +154,12 @@ def _standing(
 @njit(cache=True, nogil=True)
 def _present(
     instances: Ints,
+    demand: float,
     chances: Floats,
     nearest: Nearest,
     labels: _Labels,
     frequency: Floats,
-    records: _Records,
+    records: Records,
 ) -> None:
     places = np.empty(nearest.instances.shape[1], np.int64)
     for instance in instances:
@@ -170,7 +172,7 @@ def _present(
                     break
         if deciding < 0:  # the paper lets a random one decide, so that records get started
             deciding = int(chances[instance] * count) if count else -1
-        agreement = 0.0
+        cover = 0.0
         for place in places[: deciding + 1]:
             other = neighbours[place]
             agreement = _agreement(labels, labels.of[instance], labels.of[other])
@@ -178,8 +180,11 @@ def _present(
             records.successes[other] += agreement >= LEAST_AGREEMENT
             if _standing(other, DROPPING_Z, labels, frequency, records) < 0:
                 records.stored[other] = False
-        if agreement < LEAST_AGREEMENT:
+            if agreement >= LEAST_AGREEMENT:  # agreement comes first; similarity orders equals
+                cover = agreement + nearest.similarity[instance, place] / 100
+            else:
+                cover = 0.0
+        if cover < demand:
             records.stored[instance] = True
-        else:  # agreement comes first; similarity orders equals
-            similarity = nearest.similarity[instance, places[deciding]]
-            records.redundancy[instance] = agreement + similarity / 100
+        else:
+            records.cover[instance] = cover

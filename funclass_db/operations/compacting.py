@@ -8,13 +8,12 @@ from typing import NamedTuple, TypedDict, Unpack
 import numpy as np
 
 from ..errors import InputError
-from ..evaluation.ib3 import Ib3
+from ..evaluation.ib3 import LEAST_AGREEMENT, Ib3, Records
 from ..evaluation.measures import Estimate, rounded
 from ..evaluation.resemblance import Ints, nearest_instances
 from ..evaluation.splits import Fold, draw
 from ..evaluation.tables import Scorecard
 from ..evaluation.trials import QueryKind, Trial, method_for_trial, own_proteins
-from ..lots import lot
 from ..methods.knowledge import Knowledge
 from ..progress import log
 from ..records import Instance
@@ -105,13 +104,13 @@ def compact(store: Store, name: str, **options: Unpack[CompactionOptions]) -> Co
 
     members = [by_accession[each] for each in draw(by_accession, how.seed)]
     compactor = _Compactor(Knowledge(content, Reference(store), threads=how.threads), members, how)
-    spare, accuracy = compactor.run()
+    recorded, accuracy = compactor.run()
     worst = max((each.loss for each in accuracy), default=0)
     if worst > how.max_loss and not how.textbook:
         log.warning("The loss on the test proteins is %.3f, above %s", worst, how.max_loss)
-    after, version = before - len(spare), None
-    if len(spare) and not how.dry_run:
-        plan = _plan(store, content, members, compactor.recorded(spare))
+    after, version = sum(each.active for each in recorded), None
+    if after < before and not how.dry_run:
+        plan = _plan(store, content, members, recorded)
         origin = "compact --textbook" if how.textbook else f"compact --max-loss {how.max_loss}"
         committed = commit(store, name, plan, origin, how.message)
         version = str(committed.version) if committed.is_new else None
@@ -154,42 +153,44 @@ class _Compactor:
         self.tested = len(self._testing)
         self._proteins = own_proteins(knowledge, classified)
         nearest = nearest_instances(knowledge, [each.accession for each in members])
-        self._ib3 = Ib3(members, knowledge.scheme, nearest)
+        self._ib3 = Ib3(members, knowledge.scheme, nearest, how.seed)
 
-    def run(self) -> tuple[Ints, list[HeldOut]]:
-        """The instances to set aside, and what that costs."""
-        ib3, everyone = self._ib3, np.arange(len(self._members))
-        chances = np.random.default_rng(lot("ib3", self._how.seed)).random(len(everyone))
-        ib3.present(everyone[self._held :], chances)
+    def run(self) -> tuple[list[Member], list[HeldOut]]:
+        """The members as they are to be, and what that costs."""
+        ib3, how = self._ib3, self._how
+        held, rest = np.split(np.arange(len(self._members)), [self._held])
+        covers = ib3.run(rest).cover
+
+        def outcome(share: float, instances: Ints) -> tuple[Records, Ints]:
+            """Demand as good a cover as that share of the textbook's spare instances had."""
+            demand = LEAST_AGREEMENT
+            if share < 1 and covers.any():
+                demand = float(np.quantile(covers[covers > 0], 1 - share))
+            records = ib3.run(instances, demand)
+            spare = ib3.spare(instances, records, keep_classes=not how.textbook)
+            return records, spare if share else spare[:0]
 
         @cache
         def measured(share: float) -> tuple[_Estimates, _Estimates]:
-            return self._measure(self._spare(share, everyone >= self._held))
+            return self._measure(outcome(share, rest)[1])
 
         def is_safe(share: float) -> bool:
             # A standard error to spare, or half of all compactions would pass the limit by chance.
             losses = (old - measured(share)[0][key] for key, old in measured(0)[0].items())
-            return all(each.value + each.resampled.std() <= self._how.max_loss for each in losses)
+            return all(each.value + each.resampled.std() <= how.max_loss for each in losses)
 
-        share = 1.0 if self._how.textbook else _largest_share(is_safe)
+        share = 1.0 if how.textbook else _largest_share(is_safe)
         accuracy = _compared(measured(0)[1], measured(share)[1]) if self.tested else []
-        ib3.present(everyone[: self._held], chances)
-        return self._spare(share, everyone >= 0), accuracy
+        return self._recorded(*outcome(share, np.concatenate([rest, held]))), accuracy
 
-    def recorded(self, spare: Ints) -> list[Member]:
-        records, gone = self._ib3.records, set(spare.tolist())
-        columns = zip(records.successes.tolist(), records.attempts.tolist(), strict=True)
+    def _recorded(self, records: Records, spare: Ints) -> list[Member]:
+        active = np.array([each.active for each in self._members])
+        active[spare] = False
+        columns = active.tolist(), records.successes.tolist(), records.attempts.tolist()
         return [
-            Member(
-                m.accession, m.revision, m.classes, m.private, m.active and n not in gone, *record
-            )
-            for n, (m, record) in enumerate(zip(self._members, columns, strict=True))
+            Member(old.accession, old.revision, old.classes, old.private, *state)
+            for old, *state in zip(self._members, *columns, strict=True)
         ]
-
-    def _spare(self, share: float, present: np.ndarray) -> Ints:
-        dispensable = self._ib3.dispensable()
-        spare = dispensable[: round(share * len(dispensable))]
-        return spare if self._how.textbook else self._ib3.sparing_last_instances(spare, present)
 
     def _measure(self, spare: Ints) -> tuple[_Estimates, _Estimates]:
         """On the steering and on the test proteins, which one fit serves."""
