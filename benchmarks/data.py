@@ -113,9 +113,3 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--work", type=Path, required=True, help="folder for all files made")
     parser.add_argument("--data", type=Path, required=True, help="folder that holds entries/")
     return parser
-
-
-if __name__ == "__main__":
-    options = argument_parser(__doc__).parse_args()
-    prepare(options.work, options.data)
-    prepare_flat_file(options.work, options.data)

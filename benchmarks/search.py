@@ -1,17 +1,15 @@
 """Compare `funclass search` with MMseqs2 and DIAMOND, as whole commands on the same cores.
 
-Needs Debian's mmseqs2 and diamond-aligner besides what data.py needs. Recall is of blastp's best
-hit and best ten (E < 1e-5) on a sample of each query set, leaving out identical sequences.
+Recall is of blastp's best hit and best ten (E < 1e-5) on a sample of each query set, leaving out
+identical sequences.
 """
 
-import os
 import shutil
 from collections import defaultdict
 from pathlib import Path
 
-from data import argument_parser, prepare, read_fasta
+from data import read_fasta
 from measure import FUNCLASS, Command, Usage, run, size_of
-from rich.console import Console
 from rich.table import Table
 
 TRUE_EVALUE = 1e-5
@@ -25,8 +23,8 @@ PLANS = {
 
 
 class Bench:
-    def __init__(self, work: Path, threads: int, repeats: int) -> None:
-        self.work, self.threads, self.repeats = work, threads, repeats
+    def __init__(self, work: Path, data: Path, threads: int, repeats: int) -> None:
+        self.work, self.data, self.threads, self.repeats = work, data, threads, repeats
         self.cache = work / "search_cache"
         self.environment = {"FUNCLASS_CACHE": str(self.cache)}
         self.output = work / "hits.tsv"
@@ -145,21 +143,3 @@ def compare_searches(bench: Bench, plan: str) -> Table:
         ratio = f"{theirs.seconds / usage.seconds:.1f}"
         table.add_row("", ours, *cells(usage), bench.recall(queries, reference), ratio)
     return table
-
-
-def main() -> None:
-    parts = ["index", *PLANS]
-    parser = argument_parser(__doc__)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--threads", type=int, default=os.cpu_count())
-    parser.add_argument("--repeats", type=int, default=1, help="runs to take the fastest of")
-    options = parser.parse_args()
-    prepare(options.work, options.data)
-    bench = Bench(options.work, options.threads, options.repeats)
-    for part in options.only:
-        table = compare_indexes(bench) if part == "index" else compare_searches(bench, part)
-        Console(width=120).print(table)
-
-
-if __name__ == "__main__":
-    main()
