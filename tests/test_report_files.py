@@ -5,12 +5,13 @@ import sys
 
 import openpyxl
 import pytest
-from support import cache, hits_file
+from support import MYCOPLASMA, cache, hits_file, mutated
 
 from funclass_db.errors import InputError
 from funclass_db.evaluation.results import Evaluation
 from funclass_db.reports.comparison import class_matrix
 from funclass_db.reports.evaluation import write_evaluation_report
+from funclass_db.reports.runs import write_run_report
 
 
 @pytest.fixture
@@ -97,3 +98,27 @@ def test_the_matrix_loads_nothing_heavy(runs, db):
         "print(sorted({'jinja2', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, db.path], text=True) == "[]\n"
+
+
+def test_a_run_in_a_side_file_has_a_report(runs, db, tmp_path):
+    side = tmp_path / "side.db"
+    run = db.base("lab").classify(hits=tmp_path / "a.tsv", method="funclass", side_file=side)
+    write_run_report([run], tmp_path / "page.html")
+    assert "<h1>a.tsv</h1>" in (tmp_path / "page.html").read_text("utf-8")
+    with pytest.raises(InputError, match="will not be overwritten"):
+        write_run_report([run], side)
+
+
+def test_20000_proteins_on_go_would_fit_in_15_megabytes(db, shared, tmp_path):
+    db.import_entries(MYCOPLASMA)
+    base = db.train("go", source="go", scheme=shared / "go/go-basic.obo.gz", evidence="all")
+    entries = db.entries(*(each.accession for each in base.instances()))
+    proteome = {key: mutated(each.sequence) for key, each in entries.items()}
+    sizes = []
+    for queries in (dict(list(proteome.items())[:1]), proteome):
+        run = base.classify(queries)
+        db.report(run.number, tmp_path / "page.html")
+        sizes.append((tmp_path / "page.html").stat().st_size)
+    assert run.info.called > 300
+    a_protein = (sizes[1] - sizes[0]) / (len(proteome) - 1)
+    assert sizes[0] + 20_000 * a_protein < 15_000_000

@@ -165,7 +165,7 @@ function tableCard({ title, role, columns, rows }) {
   const size = element("span.context", {}, counted(rows.length, "row"));
   const heading = element("summary", {}, element("h2", {}, title), long && size);
   const hint = role === "summary" && element("p.hint", {}, SUMMARY_HINT);
-  return element("details.card", { open: !long }, heading, long && search, table.node, hint);
+  return element("details.card", { open: !long || role === "twelveWay" }, heading, long && search, table.node, hint);
 }
 
 start(async () => {

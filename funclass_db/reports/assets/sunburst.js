@@ -50,11 +50,12 @@ function wrapped(text, width, mostLines) {
 function arcLabel({ path, ring, startAngle, endAngle }, edges) {
   const [inner, outer] = edges.slice(ring);
   const [radius, thickness] = [(inner + outer) / 2, outer - inner];
-  const length = Math.min((endAngle - startAngle) * radius, 1.15 * radius);
+  const length = (endAngle - startAngle) * radius;
   const along = length > 1.15 * thickness;
+  const straight = Math.min(0.88 * length, radius); // longer text would leave the ring
   // An arc is narrowest at its inner edge.
   const across = ((endAngle - startAngle) * (inner + radius)) / 2;
-  const [width, height] = along ? [0.88 * length, thickness - 20] : [thickness - 5, across];
+  const [width, height] = along ? [straight, thickness - 20] : [thickness - 5, across];
   const mostLines = Math.min(Math.floor(height / LINE_HEIGHT), 3);
   if (!mostLines || thickness < 3 * LINE_HEIGHT) return [];
   const degrees = ((startAngle + endAngle) * 90) / Math.PI;
