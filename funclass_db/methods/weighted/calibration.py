@@ -39,7 +39,7 @@ def _fit(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
         pairs = evidence.pairs
         truth = pairs.testimony_of(instances[:, None]).total(np.ones((len(instances), 1)))
         own = truth * roster.active[instances][pairs.query]
-        signals = signals_of(evidence, gatherer.lineages, own)
+        signals = signals_of(evidence, own)
         # Had the instance been left out, a class that only it has could not have come up.
         possible = (roster.size[pairs.class_number] > own) | roster.mapped[pairs.class_number]
         judged = possible & roster.known_in(instances)[pairs.query, pairs.branch]
@@ -53,7 +53,7 @@ def _fit(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
     progress.report("Calibrating", len(drawn), len(drawn))
     if queries < MIN_QUERIES:
         return {}
-    return network.fit(*map(np.concatenate, (tables, cautious, right)), queries)
+    return network.fit(np.vstack(tables), np.hstack(cautious), np.hstack(right), queries)
 
 
 def _posed(gatherer: Gatherer, kind: Kind, instances: Ints) -> list[Case]:

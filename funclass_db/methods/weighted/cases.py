@@ -30,9 +30,12 @@ class Case(NamedTuple):
     banned_organism: int = ANY_ORGANISM
 
 
+def is_described(query: Query) -> bool:
+    return bool(query.entry and (query.entry.name or is_annotated(query.entry)))
+
+
 def has_evidence(query: Query) -> bool:
-    described = query.entry and (query.entry.name or is_annotated(query.entry))
-    return bool(described or query.domains or usable(query.hits))
+    return bool(is_described(query) or query.domains or usable(query.hits))
 
 
 def apart_from_themselves(

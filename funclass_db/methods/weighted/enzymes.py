@@ -51,4 +51,4 @@ def _of_one_part(roster: Roster, labelling: int) -> Ints:
     classes = roster.labellings.columns[roster.labellings.span(labelling)].astype(np.int64)
     depths = roster.depth[classes]
     forks = np.flatnonzero(np.bincount(depths) > 1)
-    return classes[depths >= forks.min(initial=depths.max(initial=0) + 1)]
+    return classes[depths >= forks[0]] if len(forks) else classes[:0]

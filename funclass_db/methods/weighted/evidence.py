@@ -1,18 +1,16 @@
 """Gather everything that speaks for a class, for a batch of queries of one kind."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
 
 from ...records import Entry
 from ..knowledge import Knowledge
 from .cases import Case, Kind, allowed
 from .features import without_labels
 from .homology import Homology
-from .lineage import Lineages
+from .lineage import Kingdoms, Origin
 from .pairs import Pairs, Witnesses
 from .roster import Roster
 from .rows import Floats, Ints, Rows, pick, shares
@@ -43,15 +41,16 @@ class Evidence:
     """The instance that each hit is, or -1."""
     panels: list[Panel]
     suggestions: dict[str, Witnesses]
-    kingdoms: Floats | None
     pairs: Pairs
+    origin: Origin | None
+    """None unless the base has several kingdoms."""
 
 
 class Gatherer:
-    def __init__(self, knowledge: Knowledge, key: str, taxon: str = "") -> None:
+    def __init__(self, knowledge: Knowledge, key: str) -> None:
         self.knowledge, self.key = knowledge, key
         self.roster = Roster(knowledge, key)
-        self.lineages = Lineages(knowledge, self.roster, key, taxon)
+        self._kingdoms = Kingdoms(knowledge, self.roster, key)
         self._suggestions = Suggestions(knowledge, self.roster)
         self._libraries: dict[bool, Library] = {}
 
@@ -60,7 +59,8 @@ class Gatherer:
         """In so large a base most hits are instances: reading their annotation adds only time."""
         return len(self.roster) > max(MAX_LIBRARY, self.knowledge.reference.info.entries / 2)
 
-    def gather(self, kind: Kind, cases: Sequence[Case]) -> Evidence:
+    def gather(self, kind: Kind, cases: Sequence[Case], lineage: Sequence[str] = ()) -> Evidence:
+        """`lineage` is that of the queries that do not state their own, if it is known."""
         roster, queries = self.roster, [case.query for case in cases]
         homology = Homology([query.hits if kind.hits else () for query in queries])
         voters = homology.instances(roster)
@@ -80,17 +80,18 @@ class Gatherer:
             )
             suggestions |= self._suggestions.of_hits(subjects, table, homology.weight)
 
-        kingdoms = None
-        if self.lineages.differ:
-            stated = [query.entry.lineage if query.entry else () for query in queries]
-            kingdoms = self.lineages.chances(stated, sequences, homology, voters)
         witnesses = [
             self._as_witnesses(voters, homology.strength),
             *(self._as_witnesses(p.neighbours.instances, p.neighbours.closeness) for p in panels),
             *suggestions.values(),
         ]
         pairs = Pairs.supported(roster, len(cases), witnesses)
-        return Evidence(kind, cases, homology, voters, panels, suggestions, kingdoms, pairs)
+        origin = None
+        if self._kingdoms.differ:
+            lineages = [(query.entry and query.entry.lineage) or lineage for query in queries]
+            chances = self._kingdoms.chances(lineages, sequences, homology, voters)
+            origin = self._kingdoms.origin(chances, pairs)
+        return Evidence(kind, cases, homology, voters, panels, suggestions, pairs, origin)
 
     def _as_witnesses(self, instances: Ints, weights: Floats) -> Witnesses:
         labellings = pick(self.roster.labelling_of, instances)
@@ -99,13 +100,16 @@ class Gatherer:
     def _annotation(self, case: Case) -> Entry:
         if case.query.entry:
             return without_labels(case.query.entry, self.knowledge)
-        return Entry("", interpro=tuple(sorted(case.query.domains or ())))
+        # Through its GO terms, a domain that no instance has still finds those that do its job.
+        domains = Entry("", interpro=tuple(sorted(case.query.domains or ())))
+        terms = sorted(set(self._suggestions.mapped(domains)))
+        return replace(domains, go=tuple((term, "") for term in terms))
 
     def _library(self, kind: Kind) -> "Library":
         from .library import Library  # loads Numba, which a base that covers the reference can skip
 
         searched = kind.hits or kind.annotation == "domains"
-        families = searched and np.count_nonzero(self.roster.active) <= MAX_FAMILIES
+        families = searched and self.roster.active_count <= MAX_FAMILIES
         if families not in self._libraries:
             self._libraries[families] = Library(self.knowledge, self.roster, self.key, families)
         return self._libraries[families]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .evidence import Evidence
-from .rows import Floats, Ints, shares
+from .rows import Floats, Ints, shares, sums
 
 MAX_CLASSES = 5
 INSTANCES_A_CLASS = 3
@@ -50,7 +50,7 @@ def _leading(evidence: Evidence, scores: Floats, threshold: float) -> Ints:
 
 
 def _instances_behind(evidence: Evidence, leading: Ints) -> tuple[Ints, Ints, Floats]:
-    """Pairs, instances and weights: the mean of the share of the vote and the regression weights."""
+    """Pairs, instances, and the mean of their regression weights and share of the vote."""
     pairs, roster = evidence.pairs, evidence.pairs.roster
     near = [panel.neighbours for panel in evidence.panels]
     votes = shares(evidence.homology.weight[..., None] * roster.known_in(evidence.voters))
@@ -66,9 +66,7 @@ def _instances_behind(evidence: Evidence, leading: Ints) -> tuple[Ints, Ints, Fl
     keys, key_of = np.unique(
         line * len(roster) + instances[queries[line], place], return_inverse=True
     )
-    totals = np.bincount(key_of, weights[queries[line], place, pairs.branch[leading[line]]]).round(
-        3
-    )
+    totals = sums(key_of, weights[queries[line], place, pairs.branch[leading[line]]]).round(3)
     line, instance = np.divmod(keys, len(roster))
     kept = _top(line, totals, INSTANCES_A_CLASS)
     kept = kept[totals[kept] > 0]

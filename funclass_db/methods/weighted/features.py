@@ -17,7 +17,7 @@ BLOCKS = {
     "keyword": 1.0,
     "domain": 0.7,
     "EC": 0.3,
-    "GO": 1.0,
+    "term": 1.0,
     "location": 0.3,
     "gene family": 1.0,
     "near locus": 0.5,
@@ -61,8 +61,8 @@ def features_of(entry: Entry) -> Features:
 
 
 def is_annotated(entry: Entry) -> bool:
-    """A name alone does not count: a FASTA title line gives one, whatever it says."""
-    return bool(entry.function or entry.keywords or entry.interpro or entry.go or entry.entry_name)
+    """A name does not count, as any FASTA title gives one; nor do fields that may be labels."""
+    return bool(entry.function or entry.keywords or entry.interpro)
 
 
 def label_field(knowledge: Knowledge) -> str:
@@ -98,7 +98,7 @@ def _prefixes(ec_number: str) -> list[str]:
 
 
 def _windows(loci: Sequence[str]) -> list[str]:
-    """Overlapping stretches of the genome, so that the closer two genes are, the more they share."""
+    """Overlapping stretches of the genome, so that closer genes share more of them."""
     return [
         f"{match[1]}{first}..{first + width - 1}"
         for match in filter(None, map(_LOCUS.fullmatch, loci))

@@ -17,7 +17,9 @@ from .sampling import representatives
 from .vocabulary import Vocabulary
 
 NEIGHBOURS = 48
-PENALTY = {"annotation": 0.5, "family": 0.5}
+PENALTY = 0.5
+OWN_WEIGHT = 0.4
+"""What an instance counts for in its own family, beside the mean of its hits."""
 FLOOR = 0.02
 """Smaller values are dropped from a vector of length 1: they cost time and change little."""
 
@@ -96,7 +98,7 @@ class Library:
             Rows.load(self._arrays, space),
             traits,
             len(self.vocabulary),
-            PENALTY[space],
+            PENALTY,
         )
         return Neighbours(instances, similarity, cosine, weights)
 
@@ -151,9 +153,6 @@ def _build(knowledge: Knowledge, roster: Roster, families: bool) -> cache.Arrays
         postings = rows.transposed(len(vocabulary))
         arrays |= {**rows.saved(name), **postings.saved(f"{name} postings")}
     return arrays
-
-
-OWN_WEIGHT = 0.4
 
 
 def _others(knowledge: Knowledge, entries: list[Entry]) -> list[list[Hit]]:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ... import cache
-from ...store.bulk import lineage_down_to
+from ...scheme import Scheme
 from ..knowledge import Knowledge
 from . import composition
 from .homology import Homology
+from .pairs import Pairs
 from .roster import Roster
 from .rows import Flags, Floats, Ints, pick, shares
 
@@ -33,22 +35,37 @@ _ORGANELLE = re.compile(
 """Model-labelled: what no prokaryote has, even where the base has no prokaryote to show it."""
 
 
-class Lineages:
-    def __init__(self, knowledge: Knowledge, roster: Roster, key: str, taxon: str) -> None:
+def foreign_classes(scheme: Scheme, roster: Roster, lineage: Collection[str]) -> Flags:
+    """The classes that a protein of this lineage cannot have."""
+    foreign = np.zeros(len(roster.class_ids), bool)
+    for taxon in lineage:
+        foreign |= _foreign(roster, _members(roster, taxon))
+    if "Archaea" in lineage or "Bacteria" in lineage:
+        names = [scheme[each].name or each for each in roster.class_ids]
+        foreign |= np.array([bool(_ORGANELLE.search(each)) for each in names], bool)
+    return foreign
+
+
+class Origin(NamedTuple):
+    """What the query's likely kingdom says about each pair."""
+
+    at_home: Floats
+    """The chance that the class occurs in that kingdom at all."""
+    frequency: Floats
+    """How common it is there."""
+
+
+class Kingdoms:
+    """Those that the base has enough instances of."""
+
+    def __init__(self, knowledge: Knowledge, roster: Roster, key: str) -> None:
         self._roster = roster
-        self._stated = lineage_down_to(knowledge.content.store, taxon) if taxon else ()
-        self._arrays = cache.arrays("lineages", key, lambda: _build(knowledge, roster))
+        self._arrays = cache.arrays("kingdoms", key, lambda: _build(knowledge, roster))
         self._kingdoms = [KINGDOMS[each] for each in self._arrays["kingdoms"]]
-        self.frequency: Floats = self._arrays["frequency"]
-        """Of each class in each of the base's kingdoms."""
-        self.at_home: Flags = self._arrays["at_home"]
-        self.ruled_out = np.zeros(len(roster.class_ids), bool)
-        """The classes that are foreign to the stated taxon."""
-        for each in self._stated:
-            self.ruled_out |= _foreign(roster, _members(roster, each))
-        if not {"Archaea", "Bacteria"}.isdisjoint(self._stated):
-            names = [knowledge.scheme[each].name or each for each in roster.class_ids]
-            self.ruled_out |= np.array([bool(_ORGANELLE.search(each)) for each in names], bool)
+
+    def origin(self, chances: Floats, pairs: Pairs) -> Origin:
+        tables = (self._arrays[field].T[pairs.class_number] for field in Origin._fields)
+        return Origin(*((chances[pairs.query] * table).sum(axis=1) for table in tables))
 
     @property
     def differ(self) -> bool:
@@ -80,7 +97,7 @@ class Lineages:
             logits += self._arrays["intercepts"]
         chances = shares(np.exp(logits - logits.max(axis=1, keepdims=True)))
         for line, lineage in zip(chances, lineages, strict=True):
-            if any(known := [each in (lineage or self._stated) for each in self._kingdoms]):
+            if any(known := [each in lineage for each in self._kingdoms]):
                 line[:] = known
         return chances
 

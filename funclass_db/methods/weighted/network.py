@@ -13,6 +13,7 @@ RATE = 0.01
 RANGE = 4.0
 """A signal is cut off this many deviations from its mean, so that nothing extrapolates far."""
 DECAY = 0.25
+"""The pull of the weights towards 0, which is divided by the number of queries."""
 
 
 def confidence(network: Arrays, table: NDArray[np.float32], cautious: Floats) -> Floats:

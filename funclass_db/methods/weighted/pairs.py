@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .roster import Roster
-from .rows import Flags, Floats, Ints, Rows, pick
+from .rows import Flags, Floats, Ints, Rows, pick, sums
 
 MIN_SUPPORT = 0.02
 
@@ -44,11 +45,8 @@ class Pairs:
     def __len__(self) -> int:
         return len(self._keys)
 
-    def where(self, kept: Flags) -> "Pairs":
-        return Pairs(self.roster, self.queries, self._keys[kept])
-
     @cached_property
-    def _pair_at(self) -> Ints:
+    def _pair_at(self) -> NDArray[np.int32]:
         table = np.full(self.queries * self._width, -1, np.int32)
         table[self._keys] = np.arange(len(self))
         return table
@@ -66,7 +64,9 @@ class Pairs:
     def edges(self) -> tuple[Ints, Ints]:
         """Each pair that has a parent, and that parent's pair."""
         children, parents = self.roster.parents.spread(self.class_number)
-        return children, self._pair_at[self.query[children] * self._width + parents]
+        return children, self._pair_at[self.query[children] * self._width + parents].astype(
+            np.int64
+        )
 
     def capped_by_parents(self, scores: Floats) -> Floats:
         scores, (children, parents) = scores.copy(), self.edges
@@ -90,13 +90,13 @@ class Testimony:
         self._pairs, self._pair, self._place = pairs, pair, place
 
     def total(self, weights: Floats) -> Floats:
-        """For each pair, the sum over its witnesses. The table may have a last axis for branches."""
+        """For each pair, the sum over its witnesses. `weights` may have an axis for branches."""
         if weights.ndim == 3:
             branch = self._pairs.branch[self._pair] if weights.shape[2] > 1 else 0
             spoken = weights.reshape(-1, weights.shape[2])[self._place, branch]
         else:
             spoken = weights.ravel()[self._place]
-        return np.bincount(self._pair, spoken, len(self._pairs)).astype(np.float64)
+        return sums(self._pair, spoken, len(self._pairs))
 
     def of_first(self, values: Floats) -> Floats:
         """For each pair, the value of its first witness, or 0."""

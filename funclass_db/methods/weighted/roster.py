@@ -10,7 +10,7 @@ from ... import cache
 from ...records import Instance
 from ...store.bulk import InstanceColumns, instance_columns
 from ..knowledge import Knowledge
-from .rows import Flags, Floats, Ints, Rows, packed, pick, unpacked
+from .rows import Flags, Floats, Ints, Rows, packed, pick, sums, unpacked
 
 
 class Roster:
@@ -43,6 +43,8 @@ class Roster:
         """The active instances in each class."""
         self.frequency: Floats = arrays["frequency"]
         """Each class's share of the active instances that are known in its branch."""
+
+        self.active_count = int(np.count_nonzero(self.active))
 
     def __len__(self) -> int:
         return len(self._accessions)
@@ -95,8 +97,7 @@ class Roster:
 
 def _class_sizes(labellings: Rows, used: Ints, classes: int) -> Floats:
     uses = np.bincount(used, minlength=labellings.height)
-    sizes = np.bincount(labellings.columns, np.repeat(uses, labellings.sizes), classes)
-    return sizes.astype(np.float64)
+    return sums(labellings.columns, np.repeat(uses, labellings.sizes), classes)
 
 
 def _build(knowledge: Knowledge) -> cache.Arrays:

@@ -1,7 +1,6 @@
 """Sparse matrices, and the few operations on them that the method needs.
 
-Each row is computed alone and in a fixed order, so no result depends on the rest of a batch.
-Many functions take `members`: a table of row numbers, one line for each query, padded with -1.
+Most arrays here are tables with a line for each query. Tables of row numbers are padded with -1.
 """
 
 from collections.abc import Collection, Sequence
@@ -105,11 +104,17 @@ def padded(sizes: ArrayLike, values: NDArray[Any], width: int, padding: int = 0)
     return table
 
 
+def sums(groups: NDArray[Any], values: NDArray[Any], count: int = 0) -> Floats:
+    """The sum of the values in each numbered group, added in their order."""
+    return np.bincount(groups, values, count).astype(np.float64, copy=False)
+
+
 def pick(values: NDArray[Any], positions: NDArray[Any], missing: Any = -1) -> NDArray[Any]:
     """`values[positions]`, with `missing` where a position is -1."""
     if not len(values):
         return np.full(positions.shape, missing)
-    return np.where(positions >= 0, values[positions], missing)
+    picked: NDArray[Any] = np.where(positions >= 0, values[positions], missing)
+    return picked
 
 
 def shares(weights: Floats) -> Floats:

@@ -12,7 +12,7 @@ MAX_FAMILIES = 12_000
 
 
 def representatives(roster: Roster) -> Ints:
-    """The active instances. Of too many, each labelling gives one in turn, the commonest first."""
+    """The active instances. Of too many, those that cover the most labellings."""
     active = np.flatnonzero(roster.active)
     if len(active) <= MAX_LIBRARY:
         return active

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from .evidence import Evidence, Panel
 from .homology import trust
-from .lineage import Lineages
 from .pairs import Pairs
 from .rows import Floats, Ints, shares
 from .suggestions import OWN_DOMAINS
@@ -29,8 +28,6 @@ class Signals(NamedTuple):
     """A confidence that needs no calibration."""
     ceiling: Floats
     """What calibration may not exceed."""
-    at_home: Floats
-    """The chance that the query is from a kingdom in which the class occurs."""
 
 
 class _Opinion(NamedTuple):
@@ -45,7 +42,7 @@ class _Opinion(NamedTuple):
     details: list[Floats]
 
 
-def signals_of(evidence: Evidence, lineages: Lineages, own: Floats | float = 0.0) -> Signals:
+def signals_of(evidence: Evidence, own: Floats | float = 0.0) -> Signals:
     """`own` is 1 where the query is an active instance of the class, and so must not count."""
     pairs, roster = evidence.pairs, evidence.pairs.roster
     size = roster.size[pairs.class_number]
@@ -67,17 +64,11 @@ def signals_of(evidence: Evidence, lineages: Lineages, own: Floats | float = 0.0
         np.log(roster.depth[pairs.class_number]),
         *(pairs.branch == branch for branch in range(1, roster.known.shape[1])),
     ]
-    at_home = np.ones(len(pairs))
-    if evidence.kingdoms is not None:
-        chances = evidence.kingdoms[pairs.query]
-        at_home = (chances * lineages.at_home.T[pairs.class_number]).sum(axis=1)
-        there = (chances * lineages.frequency.T[pairs.class_number]).sum(axis=1)
+    if evidence.origin:
         # The 0.01 mutes small classes, in which a held-out instance would give itself away.
-        columns.append(np.log((there + 0.01) / (frequency + 0.01)))
+        columns.append(np.log((evidence.origin.frequency + 0.01) / (frequency + 0.01)))
     table = np.ascontiguousarray(np.array(columns, np.float32).T)
-    return Signals(
-        table, CAUTION * consensus * says.max(axis=0), _ceiling(evidence, support), at_home
-    )
+    return Signals(table, CAUTION * consensus * says.max(axis=0), _ceiling(evidence, support))
 
 
 def _of_neighbours(panel: Panel, pairs: Pairs, frequency: Floats) -> _Opinion:
@@ -160,7 +151,7 @@ def _of_relatives(pairs: Pairs, consensus: Floats) -> list[Floats]:
         _largest(family, consensus),
         np.log1p(np.bincount(family, consensus)[family]),
         np.log1p(np.bincount(pairs.query, consensus)[pairs.query]),
-        family < pairs.queries,
+        (family < pairs.queries).astype(np.float64),
     ]
 
 

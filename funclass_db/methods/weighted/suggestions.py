@@ -29,14 +29,14 @@ class Suggestions:
         if self._field != "go":
             return {}
         alone = np.arange(len(entries))[:, None]
-        return {OWN_DOMAINS: self._witnesses(entries, alone, np.ones(alone.shape), self._mapped)}
+        return {OWN_DOMAINS: self._witnesses(entries, alone, np.ones(alone.shape), self.mapped)}
 
     def of_hits(
         self, subjects: Sequence[Entry], table: Ints, weights: Floats
     ) -> dict[str, Witnesses]:
         sources = {"hits' annotation": self._annotated} if self._field else {}
         if self._field == "go":
-            sources["hits' interpro2go"] = self._mapped
+            sources["hits' interpro2go"] = self.mapped
         return {
             name: self._witnesses(subjects, table, weights[:, : table.shape[1]], terms)
             for name, terms in sources.items()
@@ -54,7 +54,8 @@ class Suggestions:
         speaks = pick(classes.sizes, table, 0) > 0
         return Witnesses(np.where(speaks, table, -1), shares(weights * speaks), classes)
 
-    def _mapped(self, entry: Entry) -> Iterable[str]:
+    def mapped(self, entry: Entry) -> Iterable[str]:
+        """The GO terms that interpro2go gives for the entry's domains."""
         return [term for each in entry.interpro for term in self._interpro2go.get(each, ())]
 
     def _annotated(self, entry: Entry) -> Iterable[str]:

@@ -25,7 +25,7 @@ def twins_of(queries: Sequence[Query], knowledge: Knowledge) -> list[list[Instan
 
 
 def with_twins(verdict: Verdict, twins: Sequence[Instance], scheme: Scheme) -> Verdict:
-    """Each class gets its share of the twins. In a branch where none is known, the verdict stands."""
+    """A class gets its share of the twins. Where none knows a branch, the verdict stands."""
     votes = Counter(each for twin in twins for each in scheme.closure(twin.classes))
     negatives = sum(not twin.classes for twin in twins)
     known = Counter(b for twin in twins for b in {scheme[each].branch for each in twin.classes})
