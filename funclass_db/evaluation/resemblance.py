@@ -19,8 +19,8 @@ from ..store.connection import batched
 from ..wording import function_gist, telling_keywords
 from .trials import masked
 
-NEIGHBOURS = 32
-"""As many as the search reports: a method sees no farther than that."""
+NEIGHBOURS = 20
+"""Well within the 32 sequences that a search reports, so that a kept instance is among the hits."""
 LEAST_SHARED = 3
 BUDGET = 3000
 """An instance follows its features, the rarest first, until it has met this many others."""
