@@ -26,8 +26,14 @@ class Base:
     """It never changes: training, through the database, gives another `Base`."""
 
     def __init__(
-        self, store: Store, info: versions.VersionInfo, summary: Summary | None = None
+        self,
+        store: Store,
+        info: versions.VersionInfo,
+        summary: Summary | None = None,
+        *,
+        unversioned: bool = False,
     ) -> None:
+        self._unversioned = unversioned
         self._store, self._content = store, Content(store, info)
         self.info = info
         self.summary = summary
@@ -93,7 +99,7 @@ class Base:
         a new one in the current folder if the database is read-only.
         """
         inputs = operations.submitting.Inputs(sequences, hits, accessions, interpro)
-        how = operations.classifying.Execution(threads, resume, side_file)
+        how = operations.classifying.Execution(threads, resume, side_file, self._unversioned)
         download = partial(operations.fetching.fetch_missing, self._store) if fetch else None
         store, info = operations.classifying.classify(
             self._content, inputs, Settings(**settings), how, snapshot, download

@@ -96,7 +96,7 @@ class Database:
 
     def base(self, name: str) -> Base:
         """`riley` (its newest version), `riley@3` or `riley@published`."""
-        return Base(self._store, versions.find(self._store, name))
+        return Base(self._store, versions.find(self._store, name), unversioned="@" not in name)
 
     def bases(self) -> list[versions.VersionInfo]:
         return versions.bases(self._store)
@@ -141,7 +141,7 @@ class Database:
             [] if labels is None else lessons.label_rows(labels, column),
             path,
             source or "",
-            lessons.scheme_from(scheme),
+            lessons.scheme_from(self._store, scheme),
             {} if sequences is None else lessons.own_entries(sequences),
             "add" if add else "replace" if replace else "set",
             strict,
@@ -253,7 +253,7 @@ class Database:
         content = Content(self._store, versions.find(self._store, base or old.base))
         if "accuracy" in settings:
             settings.setdefault("min_confidence", None)
-        how = operations.classifying.Execution(threads, resume, side_file)
+        how = operations.classifying.Execution(threads, resume, side_file, "@" not in (base or ""))
         changed = with_fields(old.settings, **settings)
         return Run(*operations.classifying.reclassify(old, content, changed, how), [self.path])
 

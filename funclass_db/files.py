@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,12 +10,17 @@ from typing import TextIO
 from .errors import InputError
 from .records import PathLike
 
+_SQLITE = b"SQLite format 3\0"
+
 
 @contextmanager
-def whole_file(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> Iterator[Path]:
+def whole_file(
+    path: PathLike, *, never: tuple[PathLike | None, ...] = (), like: Path | None = None
+) -> Iterator[Path]:
     """Give a draft to write, which becomes `path` if the block ends well.
 
-    `never` lists the files, such as inputs, that must not be overwritten.
+    `never` lists the files, such as inputs, that must not be overwritten; nor is any database.
+    The file gets the permissions of `like`, or keeps those that it had.
     """
     check_output(path, never=never)
     if Path(path).exists() and not Path(path).is_file():
@@ -24,6 +30,8 @@ def whole_file(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> It
     draft = target.with_name(f".{os.urandom(6).hex()}.{target.name}")
     try:
         draft.touch()
+        if model := like or (target if target.exists() else None):
+            draft.chmod(model.stat().st_mode | stat.S_IWUSR)  # what was private stays private
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
@@ -65,3 +73,12 @@ def check_output(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> 
         return
     if any(other and Path(other).exists() and target.samefile(other) for other in never):
         raise InputError("is an input or the database, and will not be overwritten", path)
+    if is_sqlite(target):
+        raise InputError("is a database, and will not be overwritten", path)
+
+
+def is_sqlite(path: PathLike) -> bool:
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(_SQLITE)) == _SQLITE

@@ -10,7 +10,7 @@ from .operations.changes import Difference
 from .records import PathLike
 from .results import ClassCount, Outcome, Prediction, RunInfo, count_classes
 from .scheme import Scheme
-from .store import outcomes, predictions, runs
+from .store import outcomes, predictions, reference, runs
 from .store.connection import Store
 
 if TYPE_CHECKING:
@@ -42,6 +42,11 @@ class Run:
     @cached_property
     def scheme(self) -> Scheme:
         return runs.scheme_of(self._store, self.info)
+
+    @property
+    def snapshot(self) -> reference.SnapshotInfo:
+        """The state of the reference that it was classified against."""
+        return reference.snapshots(self._store, "id = ?", self.info.snapshot)[0]
 
     @property
     def _finished(self) -> RunInfo:

@@ -11,8 +11,7 @@ from .records import PathLike
 from .store import versions, words
 from .store.connection import Store
 from .store.reference import Reference
-
-DEFAULT_COLLECTION = "default"
+from .store.words import DEFAULT_COLLECTION
 
 
 class Words:
@@ -29,6 +28,8 @@ class Words:
         """A collection's words or, for a name like `riley@3`, those that the version pins."""
         if "@" in name:
             return words.load_words(self._store, versions.find(self._store, name).word_set_id)
+        if name == DEFAULT_COLLECTION:
+            return words.default_words(Reference(self._store))
         return words.collection(self._store, name)
 
     def build(self, name: str = DEFAULT_COLLECTION, *, replace: bool = False) -> frozenset[str]:

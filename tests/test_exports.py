@@ -158,3 +158,14 @@ def test_a_failed_export_leaves_the_old_file(odd, cli, tmp_path, monkeypatch):
     monkeypatch.setattr("funclass_db.store.predictions.predictions", breaking)
     assert "No space left" in cli("export", 1, "-o", "calls.tsv", code=1).err
     assert [path.read_text() for path in tmp_path.glob("*calls.tsv")] == ["old\n"]
+
+
+def test_no_database_is_overwritten_and_private_files_stay_private(odd, cli, db, tmp_path):
+    db.path.chmod(0o600)
+    cli("backup", "other.db")
+    assert "is a database" in cli("export", 1, "-o", "other.db", code=1).err
+    (tmp_path / "calls.tsv").touch(0o600)
+    cli("export", 1, "-o", "calls.tsv")
+    assert {(tmp_path / name).stat().st_mode & 0o777 for name in ("other.db", "calls.tsv")} == {
+        0o600
+    }

@@ -160,6 +160,7 @@ def test_an_interrupted_run_is_marked_and_resumes_as_it_began(db, cli, monkeypat
     unbroken = cli("classify", "ec", QUERIES, "--method", "funclass").out
     db.train("ec", dict.fromkeys(labels_of(base), "1.1.1.1"))
     db.gc()
+    assert cli("classify", "ec@2", QUERIES, "--method", "funclass", "--resume").out != unbroken
     assert cli("classify", "ec", QUERIES, "--method", "funclass", "--resume").out == unbroken
-    assert [row["status"] for row in cli("runs").rows] == ["complete"] * 2
+    assert [row["status"] for row in cli("runs").rows] == ["complete"] * 3
     assert list(db.run(1).outcomes()) == list(db.run(2).outcomes())

@@ -267,3 +267,16 @@ def test_a_newer_ontology_is_a_new_version_that_reports_the_replaced_terms(db, t
 def test_names_that_could_be_mistaken_are_refused(db, name):
     with pytest.raises(FunclassError):
         db.train(name, {"P00001": "A"})
+
+
+def test_a_base_moves_to_the_scheme_that_was_imported_later(db, tmp_path):
+    assert "fetch ec" in db.train("ec", {"P00001": "7.1.2.2"}).summary.notes[0]
+    with pytest.raises(FunclassError, match="fetch ec"):
+        db.train("ec", scheme="ec")
+    db.import_entries(write(tmp_path / "enzyme.dat", "ID   7.1.2.2", "DE   ATP synthase.", "//"))
+    assert db.train("ec", scheme="ec").scheme["7.1.2.2"].name == "ATP synthase"
+
+
+def test_edits_to_the_default_words_reach_new_bases(db):
+    db.words.add("default", ["portal"])
+    assert {"portal", "kinase"} <= db.train("b", {"P00001": "A"}).words

@@ -132,7 +132,7 @@ def database(*, create: bool = False) -> Iterator[Database]:
 
 def checked_output(path: Path | None, *inputs: PathLike | None) -> Path | None:
     """The file for `-o`, refused now if it would fail later; None for standard output."""
-    if path is None or str(path) == "-":
+    if path is None or str(path) in ("-", "/dev/stdout"):
         return None
     check_output(path, never=(database_path(), *inputs))
     return path

@@ -57,7 +57,10 @@ def train(
         typer.Option("--from", help="Take the labels from the cached entries' own annotation."),
     ] = None,
     scheme: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The classes and their names.")
+        str | None,
+        typer.Option(
+            metavar="FILE", help="The classes and their names; `go` or `ec` for the fetched ones."
+        ),
     ] = None,
     sequences: Annotated[
         str | None, typer.Option(metavar="FASTA", help="Your own proteins.")

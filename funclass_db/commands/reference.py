@@ -8,7 +8,7 @@ import typer
 
 from ..files import text_file
 from .app import Output, Sensitive, TableFormat, Threads, checked_output, command, database
-from .terminal import counted, say, show
+from .terminal import clear_progress, counted, say, show
 
 if TYPE_CHECKING:
     from ..operations.importing import ImportReport
@@ -111,4 +111,6 @@ def search(
             with text_file(path) as out:
                 out.writelines(lines)
         else:
-            sys.stdout.writelines(lines)
+            for text in lines:
+                clear_progress()
+                sys.stdout.write(text)

@@ -23,7 +23,7 @@ from .app import (
     database_path,
 )
 from .bases import class_title
-from .terminal import counted, draw, is_quiet, say, wants_table
+from .terminal import clear_progress, counted, draw, is_quiet, say, wants_table
 
 _SUMMARY_CLASSES = 12
 
@@ -199,6 +199,7 @@ def write_run(
     taxon_id: int | None = None,
 ) -> None:
     if not wants_table(format, path):
+        clear_progress()
         run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
         return
     rows = (

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -15,17 +14,15 @@ from ..formats.output.tables import Rows, cell_text, one_line, save_table, write
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-_BAR_DELAY_SECONDS = 0.5
 _TABLE_PAGE = 500
 
 
 class _Session(logging.Handler):
-    """Shows the library's remarks, and a bar for whatever takes a while."""
+    """Shows the library's remarks, and a bar for the work in hand."""
 
     def __init__(self, quiet: bool) -> None:
         super().__init__(logging.WARNING if quiet else logging.INFO)
         self.quiet = quiet
-        self._started = time.monotonic()
         self._bar: Progress | None = None
         self._task: tuple[str, TaskID] | None = None
 
@@ -36,8 +33,6 @@ class _Session(logging.Handler):
             say(record.getMessage())
 
     def advance(self, task: str, done: int, total: int | None) -> None:
-        if total and time.monotonic() - self._started < _BAR_DELAY_SECONDS:
-            return
         assert self.lock
         with self.lock:  # the search reports from a thread of its own
             bar = self._bar = self._bar or _new_bar()

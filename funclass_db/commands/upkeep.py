@@ -25,6 +25,8 @@ def delete(
     """
     with database() as db:
         names = list(dict.fromkeys(what))
+        if any("@" in name for name in names):
+            raise InputError("history is never rewritten: delete a whole base, or `revert`")
         doomed = [
             f"run {name} ({counted(db.run(int(name)).info.queries, 'query', 'queries')})"
             if name.isdecimal()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..words import DEFAULT_COLLECTION
+from ..store.words import DEFAULT_COLLECTION
 from .app import Output, TableFormat, app, checked_output, command, database, group
 from .terminal import counted, say, show
 

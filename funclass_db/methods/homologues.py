@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import search
-from ..records import Entry, Hit, digest_of
-from ..store.content import Content
+from ..records import Hit, digest_of
+from ..store.content import Content, Outsider
 from ..store.hits import stored_hits
-from ..store.reference import Reference
+from ..store.reference import Reference, StoredTargets
 
 if TYPE_CHECKING:
     from ..search import Searcher
@@ -33,12 +33,11 @@ class Homologues:
     @cached_property
     def search_key(self) -> bytes:
         """Names the search of the reference: under one key, a sequence has one list of hits."""
-        return search_key(self._reference, self._sensitive)
+        return digest_of(f"{self._reference.targets.digest} {search.REVISION} {self._sensitive}")
 
     @cached_property
     def own_search_key(self) -> bytes:
-        own = [(each.accession, each.private, each.sequence) for each in self._own.values()]
-        return digest_of(f"{self.search_key.hex()} {sorted(own)}")
+        return digest_of(f"{self.search_key.hex()} {self._own_digest}")
 
     def remember(self) -> None:
         """From now on, keep every result in memory."""
@@ -62,9 +61,15 @@ class Homologues:
         return [known.get(each, Found()) for each in sequences]
 
     @cached_property
-    def _own(self) -> dict[str, Entry]:
-        outside = self._content.entries_outside(self._reference)
-        return {key: entry for key, entry in outside.items() if entry.sequence}
+    def _own(self) -> dict[str, Outsider]:
+        return self._content.outside(self._reference)
+
+    @cached_property
+    def _own_digest(self) -> str:
+        lines = [
+            f"{key} {own.sequence_digest.hex()} {own.private}" for key, own in self._own.items()
+        ]
+        return digest_of("\n".join(lines)).hex()
 
     @cached_property
     def _searcher(self) -> "Searcher":
@@ -74,13 +79,10 @@ class Homologues:
 
     @cached_property
     def _own_searcher(self) -> "Searcher":
+        members = [(key, own.sequence_digest) for key, own in self._own.items()]
         return search.Searcher(
-            search.SequenceTargets({key: entry.sequence for key, entry in self._own.items()}),
+            StoredTargets(self._content.store, self._own_digest, lambda: members),
             sensitive=self._sensitive,
             threads=self._threads,
             extra_residues=self._reference.residues,
         )
-
-
-def search_key(reference: Reference, sensitive: bool) -> bytes:
-    return digest_of(f"{reference.targets.digest} {search.REVISION} {sensitive}")

@@ -40,6 +40,8 @@ class Execution:
     threads: int | None = None
     resume: bool = False
     side_file: PathLike | None = None
+    any_version: bool = False
+    """The base was named without a version, so a run of an earlier one may be resumed."""
 
     def __post_init__(self) -> None:
         if self.threads is not None and self.threads < 1:
@@ -59,7 +61,7 @@ def classify(
     with spool() as queries:
         submitter = Submitter(queries, content, Reference(content.store, snapshot), fetch)
         submitter.read(inputs)
-        work = _Work(content, submitter.reference, settings, how)
+        work = _Work(content, submitter.reference, settings, how, snapshot)
         work.any_snapshot = snapshot is None and inputs.hits is None and inputs.accessions is None
         return work.run(queries, queries.count, queries.digest, str(inputs))
 
@@ -68,7 +70,7 @@ def reclassify(
     run: RunInfo, content: Content, settings: Settings, how: Execution
 ) -> tuple[Store, RunInfo]:
     store = content.store
-    work = _Work(content, Reference(store, run.snapshot), settings, how)
+    work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
     queries = outcomes.submissions(store, run.number)
     return work.run(queries, run.queries, run.input_digest, f"queries of run {run.number}")
 
@@ -79,6 +81,8 @@ class _Work:
     reference: Reference
     settings: Settings
     how: Execution
+    snapshot: int | None
+    """The one that was asked for, if any."""
     any_snapshot: bool = False
     """Nothing read so far depends on the reference, so a newer one would do as well."""
 
@@ -146,12 +150,17 @@ class _Work:
         return None if path is None else Store(path)
 
     def _broken_run(self, target: Store, input_digest: str) -> RunInfo | None:
+        is_side_file = target is not self.content.store  # which holds one version and snapshot
+        versions = self.content.line if self.how.any_version else [self.content.version.id]
         for run in reversed(runs.runs_of_input(target, input_digest)):
-            if not run.finished and (run.base, run.settings) == (
-                self.content.version.base,
-                self.settings,
-            ):
-                progress.log.info("Resuming run %d after %d queries", run.number, run.queries)
+            fits = is_side_file or (
+                runs.version_of(target, run).id in versions
+                and run.base == self.content.version.base
+                and self.snapshot in (None, run.snapshot)
+            )
+            if fits and not run.finished and run.settings == self.settings:
+                message = "Resuming run %d of %s@%d after %d queries"
+                progress.log.info(message, run.number, run.base, run.version, run.queries)
                 return run
         progress.log.info("No unfinished run has these queries and settings, so a new one begins")
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TextIO
 
 from ..errors import InputError, NotFoundError
@@ -50,7 +51,7 @@ def _check_genome(genome: PathLike | None) -> None:
     from ..formats.genomes import is_genome
     from ..formats.source import open_source
 
-    if genome is None or genome == "-":
+    if genome is None or not Path(genome).is_file():
         raise InputError("the format genome needs the GenBank or GFF3 file to copy, by name")
     with open_source(genome) as source:
         if not is_genome(source):

@@ -11,7 +11,6 @@ from ..store.committing import Committed, Draft, commit
 from ..store.connection import Store, batched
 from ..store.content import Content, Member
 from ..store.reference import Reference
-from ..wording import recognisable_words
 from .annotations import AnnotationFilter, rows_of
 from .labelling import Labeller, Unusable
 from .rescheming import resolve_all
@@ -55,7 +54,7 @@ def refresh(store: Store, name: str, message: str) -> Committed:
         if draft.collection:
             draft.words = words.collection(store, draft.collection)
         else:
-            draft.words = recognisable_words(reference.names())
+            draft.words = words.default_words(reference)
         progress.report("Comparing revisions", 0)
         members = head.members()
         public = [accession for accession, member in members.items() if not member.private]

@@ -7,14 +7,14 @@ from typing import TextIO
 
 from .. import progress
 from ..errors import InputError
-from ..files import text_file, whole_file
+from ..files import is_sqlite, text_file, whole_file
 from ..formats.base_text import TextInstance, read_base_text, write_base_text
 from ..formats.source import rereadable
 from ..methods.neighbours import profile_of
 from ..records import Entry, LabelRow, PathLike
 from ..store import versions
 from ..store.committing import Committed, Draft, commit
-from ..store.connection import Store, batched, is_sqlite
+from ..store.connection import Store, batched
 from ..store.content import Content
 from ..store.importing import BATCH, next_snapshot
 from ..store.packing import Packed

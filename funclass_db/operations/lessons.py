@@ -1,6 +1,7 @@
 """What callers give `train`, as rows and entries."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from ..errors import InputError
 from ..files import as_path
@@ -10,13 +11,17 @@ from ..formats.schemes import read_scheme
 from ..memory import few_collections
 from ..progress import log
 from ..records import Entry, LabelRow, PathLike
-from ..scheme import Scheme
+from ..scheme import Notation, Scheme
+from ..store.connection import Store
 from ..store.reference import Reference
+from ..store.schemes import cached_scheme
 from ..store.spool import spool
 from .identifying import identify
 from .submitting import Sequences, add_sequences
 
 Labels = PathLike | Mapping[str, str | Iterable[str] | None]
+
+_CACHED: dict[str, Notation] = {"go": "ontology", "ec": "ec"}
 
 
 @few_collections()
@@ -32,10 +37,15 @@ def label_rows(labels: Labels, column: str | None) -> list[LabelRow]:
     ]
 
 
-def scheme_from(given: PathLike | Scheme | None) -> Scheme | None:
+def scheme_from(store: Store, given: PathLike | Scheme | None) -> Scheme | None:
+    """`go` and `ec` stand for the schemes that were fetched or imported."""
     if isinstance(given, Scheme):
         given.validate()
         return given
+    if isinstance(given, str) and given in _CACHED and not Path(given).is_file():
+        if not (cached := cached_scheme(store, _CACHED[given])):
+            raise InputError(f"no such scheme is cached; `funclass fetch {given}` gets it")
+        return cached
     return None if given is None else read_scheme(given)
 
 

@@ -141,8 +141,8 @@ class Submitter:
 
     def _resolved_hits(self, path: PathLike) -> Iterator[tuple[str, list[Any]]]:
         """Hits with their subjects as accessions. A base's own proteins can be subjects too."""
-        own = self._content.entries_outside(self.reference)
-        subjects = {key: [(key, len(e.sequence), e.private)] for key, e in own.items()}
+        own = self._content.outside(self.reference)
+        subjects = {key: [(key, e.length, e.private)] for key, e in own.items()}
         usable = False
         for batch in batched(read_hits(path), 500):
             new = {hit.subject for _, hits in batch for hit in hits} - subjects.keys()

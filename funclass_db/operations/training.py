@@ -15,7 +15,6 @@ from ..store.committing import Committed, Draft, LeftOut, commit
 from ..store.connection import Store
 from ..store.content import Content, Member
 from ..store.reference import Reference
-from ..wording import recognisable_words
 from .annotations import AnnotationFilter, own_labels
 from .enrolling import enrol
 from .identifying import NOT_CACHED, Keys, fetch_command, identify, why_not
@@ -140,7 +139,7 @@ class _Trainer:
         else:
             draft = Draft(None, scheme, lesson.words or frozenset(), closed)
             if not (lesson.words or lesson.collection):
-                draft.words = recognisable_words(reference.names())
+                draft.words = words.default_words(reference)
         if lesson.collection:
             draft.words, draft.collection = (
                 words.collection(store, lesson.collection),
@@ -172,6 +171,9 @@ class _Trainer:
         for new, other in look_alikes(draft.scheme, labeller.new):
             command = shlex.join(["funclass", "classes", "merge", self._name, new, other])
             draft.notes.append(f"'{new}' looks like '{other}'. To make them one: {command}")
+        if draft.scheme.notation == "ec" and not (draft.closed_scheme or draft.parent):
+            command = shlex.join(["funclass", "train", self._name, "--scheme", "ec"])
+            draft.notes.append(f"To name the EC classes: funclass fetch ec && {command}")
         if missing := {row.key for row in draft.left_out if row.cause.endswith(NOT_CACHED)}:
             draft.notes.append(
                 f"Proteins not cached: {len(missing):,}. Try {fetch_command(missing)}"

@@ -4,9 +4,8 @@ from typing import TextIO
 
 from ..evaluation import results
 from ..evaluation.results import Evaluation
-from ..files import as_path, text_file
+from ..files import text_file
 from ..records import PathLike
-from ..store.connection import is_sqlite
 from .page import packed, write_page
 from .proteins import columns_of
 
@@ -28,9 +27,7 @@ def write_evaluation_report(evaluation: Evaluation, path: PathLike | TextIO) -> 
         {"title": title, "role": _ROLES.get(title), "columns": columns_of(rows), "rows": rows}
         for title, rows in evaluation.tables.items()
     ]
-    # An evaluation does not know its database, so no database at all may be overwritten.
-    file = as_path(path)
-    with text_file(path, never=(file,) if file and is_sqlite(file) else ()) as out:
+    with text_file(path) as out:
         write_page(
             out,
             "evaluation.html",

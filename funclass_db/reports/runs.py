@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import asdict
 from typing import NamedTuple, TextIO
 
@@ -15,8 +14,6 @@ from ..records import PathLike
 from ..results import ClassCount, RunInfo
 from ..run import Run
 from ..scheme import SchemeClass
-from ..store.connection import Store
-from ..store.reference import snapshots
 from .comparison import compare
 from .page import packed, write_page
 from .proteins import BLOCK, listing
@@ -124,8 +121,7 @@ def _tallies(run: Run) -> dict[str, object]:
 
 def _provenance(run: Run) -> dict[str, list[tuple[str, object]]]:
     info = run.info
-    with closing(Store(run.path, read_only=True)) as store:
-        [snapshot] = (each for each in snapshots(store) if each.snapshot == info.snapshot)
+    snapshot = run.snapshot
     return {
         "Run": [
             ("number", info.number),

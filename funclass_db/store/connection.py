@@ -20,7 +20,7 @@ from .binding import bound_to
 LOCK_WAIT_SECONDS = 300
 _MAX_PARAMETERS = 30_000
 _ROWS_PER_INSERT = 100
-_PRAGMAS = {"foreign_keys": 1, "cache_size": -65_536, "cache_spill": 0, "secure_delete": 0}
+_PRAGMAS = {"foreign_keys": 1, "cache_size": -65_536, "cache_spill": 0, "secure_delete": "FAST"}
 
 Row = tuple[Any, ...]
 Item = TypeVar("Item")
@@ -30,20 +30,6 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
-
-
-def is_sqlite(path: PathLike) -> bool:
-    if not Path(path).is_file():
-        return False
-    # Not `open`: closing any descriptor of a file drops this process's locks on it.
-    try:
-        with closing(
-            sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro", uri=True)
-        ) as file:
-            file.execute("PRAGMA schema_version")
-    except sqlite3.DatabaseError as error:
-        return error.sqlite_errorname != "SQLITE_NOTADB"
-    return True
 
 
 class Store:
@@ -179,7 +165,7 @@ class Store:
     def backup(self, path: PathLike) -> None:
         """A consistent copy, made while others read and write."""
         with (
-            whole_file(path, never=(self.path,)) as draft,
+            whole_file(path, never=(self.path,), like=self.path) as draft,
             closing(sqlite3.connect(draft)) as copy,
             self.reading(),
         ):

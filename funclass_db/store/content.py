@@ -47,6 +47,12 @@ class Change(NamedTuple):
     after: Member | None
 
 
+class Outsider(NamedTuple):
+    sequence_digest: bytes
+    length: int
+    private: bool
+
+
 class Content:
     def __init__(self, store: Store, version: VersionInfo) -> None:
         self.store, self.version, self.digest = store, version, version.digest
@@ -96,26 +102,28 @@ class Content:
         }
 
     def entries(self, accessions: Collection[str]) -> dict[str, Entry]:
-        return self._entries(self.select("e.id", accessions))
-
-    def _entries(self, rows: list[Row]) -> dict[str, Entry]:
+        rows = self.select("e.id", accessions)
         loaded = load_entries(self.store, [number for _, number in rows])
         return {accession: loaded[number] for accession, number in rows}
 
-    def entries_outside(self, reference: Reference) -> dict[str, Entry]:
+    def outside(self, reference: Reference) -> dict[str, Outsider]:
         """The instances that a search of the reference cannot find: own, foreign or retired."""
         rows = self.store.rows(
-            f"""SELECT i.accession, e.id FROM entry e CROSS JOIN instance i ON i.entry_id = e.id
+            f"""SELECT i.accession, s.digest, s.length, e.private
+                FROM entry e CROSS JOIN instance i ON i.entry_id = e.id
+                JOIN sequence s ON s.id = e.sequence_id
                 WHERE e.id IN (SELECT id FROM entry WHERE since IS NULL
                                UNION ALL SELECT id FROM entry WHERE since > ?1
                                UNION ALL SELECT id FROM entry WHERE until <= ?1)
                 AND {self.holds} AND (e.private OR NOT EXISTS (
                   SELECT 1 FROM entry cached WHERE cached.accession = e.accession
-                  AND cached.sequence_id IS NOT NULL
+                  AND +cached.sequence_id IS NOT NULL
                   AND {in_snapshot(reference.number, "cached")}))""",
             reference.number,
         )
-        return self._entries(sorted(rows))
+        return {
+            key: Outsider(digest, length, own == 1) for key, digest, length, own in sorted(rows)
+        }
 
     def identical(self, sequences: Collection[str]) -> dict[str, list[Instance]]:
         by_digest = {digest_of(each): each for each in sequences}

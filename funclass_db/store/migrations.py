@@ -34,7 +34,10 @@ def prepare(store: "Store") -> None:
         _create(store)
         return
     copy = store.path.with_name(f"{store.path.name}.format-{found}.backup")
-    store.backup(copy)
+    with store.consistent():  # another process may be upgrading too
+        if _format_of(store) == found:
+            copy.unlink(missing_ok=True)  # left by an upgrade that was interrupted
+            store.backup(copy)
     log.info("Upgrading %s; its copy in format %d is %s", store.path, found, copy)
     for step, migrate in enumerate(MIGRATIONS, start=1):
         with store.writing():

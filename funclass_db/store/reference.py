@@ -1,8 +1,9 @@
 """The reference as one snapshot has it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from ..errors import NotFoundError, StoreError
@@ -185,24 +186,23 @@ class Reference:
         return {interpro: tuple(each) for interpro, each in terms.items()}
 
     @cached_property
-    def targets(self) -> "ReferenceTargets":
-        return ReferenceTargets(self)
+    def targets(self) -> "StoredTargets":
+        def members() -> Iterator[Row]:
+            joins = "JOIN sequence s ON s.id = e.sequence_id"
+            return chain.from_iterable(self.pages("e.accession, s.digest", joins))
+
+        return StoredTargets(self.store, self.info.sequences_digest, members)
 
 
-class ReferenceTargets:
-    """A snapshot's sequences, as the search asks for them."""
+class StoredTargets:
+    """Stored sequences, as the search asks for them. `members` gives accessions and digests."""
 
-    def __init__(self, reference: Reference) -> None:
-        self._reference = reference
-        self.digest = reference.info.sequences_digest
-
-    def members(self) -> Iterator[tuple[str, bytes]]:
-        joins = "JOIN sequence s ON s.id = e.sequence_id"
-        for page in self._reference.pages("e.accession, s.digest", joins):
-            yield from page
+    def __init__(
+        self, store: Store, digest: str, members: Callable[[], Iterable[tuple[str, bytes]]]
+    ) -> None:
+        self._store, self.digest, self.members = store, digest, members
 
     def sequences(self, digests: Sequence[bytes]) -> Iterator[tuple[bytes, str]]:
+        sql = "SELECT digest, residues FROM sequence WHERE digest IN ({})"
         for batch in batched(digests, PAGE):
-            yield from self._reference.store.rows_in(
-                "SELECT digest, residues FROM sequence WHERE digest IN ({})", batch
-            )
+            yield from self._store.rows_in(sql, batch)

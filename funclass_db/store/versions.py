@@ -23,7 +23,7 @@ class VersionInfo(NamedTuple):
     tags: tuple[str, ...]
     label_source: str
     collection: str
-    """The word collection it was given; empty when its words were built from the cached names."""
+    """The word collection it was given; empty for the default words."""
     closed_scheme: bool
     """Its scheme came from a file, so labels cannot add classes to it."""
     digest: str

@@ -4,9 +4,12 @@ from collections.abc import Collection
 
 from ..errors import NotFoundError
 from ..records import digest_of
-from ..wording import description
+from ..wording import description, recognisable_words
 from . import models
 from .connection import Store
+from .reference import Reference
+
+DEFAULT_COLLECTION = "default"
 
 
 def words_digest(words: Collection[str]) -> str:
@@ -63,3 +66,10 @@ def describe_entries(
     )
     rows = [(word_set, number, description(text, words)) for number, text in set(names)]
     store.insert("description", "word_set_id, name_id, text", rows)
+
+
+def default_words(reference: Reference) -> frozenset[str]:
+    """The collection named `default` if there is one, or else one built from the cached names."""
+    if DEFAULT_COLLECTION in collections(reference.store):
+        return collection(reference.store, DEFAULT_COLLECTION)
+    return recognisable_words(reference.names())
