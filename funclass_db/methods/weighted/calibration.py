@@ -83,14 +83,18 @@ def _posed(gatherer: Gatherer, kind: Kind, instances: Ints) -> list[Case]:
 def _made_distant(gatherer: Gatherer, case: Case, instance: int) -> Case:
     """A base's members are often closer to each other than a new genome is to any of them.
 
-    So this one loses its closest homologues and, where others remain, its own organism.
+    So this one loses its closest homologues and, where others remain, its own organism. Or else
+    its homologues lose their labels, as in a family that nobody has classified yet.
     """
     roster, hits = gatherer.roster, case.query.hits
-    limit = 0.35 + 0.5 * (roster.lots[instance] // DISTANT_ONE_IN % 100) / 100
+    subjects = roster.find([hit.subject for hit in hits])
+    draw = roster.lots[instance] // DISTANT_ONE_IN % 100
+    if draw % 5 == 0 and not gatherer.covers_reference:
+        return case._replace(banned={*case.banned, *subjects.tolist()} - {-1})
+    limit = 0.35 + 0.5 * draw / 100
     organism = roster.organism_of[instance]
     if roster.organism_sizes[organism] > 0.8 * len(roster):
         organism = ANY_ORGANISM
-    subjects = roster.find([hit.subject for hit in hits])
     too_close = np.array([hit.identity > limit for hit in hits], bool)
     too_close |= pick(roster.organism_of, subjects) == organism
     kept = tuple(hit for hit, dropped in zip(hits, too_close, strict=True) if not dropped)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...records import Entry
+from ...scheme import PATH_SEPARATOR
 from ...wording import function_gist
 from ..knowledge import Knowledge
 
@@ -52,7 +53,7 @@ def features_of(entry: Entry) -> Features:
         entry.interpro,
         [prefix for number in entry.ec for prefix in _prefixes(number)],
         [term for term, _ in entry.go],
-        [part for path in entry.locations for part in path.split(" > ")],
+        [part for path in entry.locations for part in path.split(PATH_SEPARATOR)],
         [gene[:3] for gene in genes[:1]],
         _windows(entry.loci),
         [f"{entry.accession} (own)" if entry.private else entry.accession] * bool(entry.accession),
@@ -79,7 +80,9 @@ def without_labels(entry: Entry, knowledge: Knowledge) -> Entry:
         case "go":
             return replace(entry, go=())
         case "location":
-            return replace(entry, locations=())
+            places = {each.id.rpartition(PATH_SEPARATOR)[2] for each in knowledge.scheme}
+            keywords = tuple(each for each in entry.keywords if each not in places)
+            return replace(entry, locations=(), keywords=keywords)
     return entry
 
 

@@ -131,13 +131,17 @@ def _build(knowledge: Knowledge, roster: Roster) -> cache.Arrays:
     kingdom_of = np.full(len(roster.lineages), -1)
     for place, members in enumerate(groups.values()):
         kingdom_of[roster.organism_of[members]] = place
+    if len(groups) < 2:
+        return {"kingdoms": np.array([], np.int64)}
     frequency = [roster.class_sizes(m) / np.maximum(_known(roster, m), 1) for m in groups.values()]
     return {
         "kingdoms": np.array(list(groups), np.int64),
         "kingdom_of": kingdom_of,
         "frequency": np.array(frequency),
-        "at_home": np.array([~_foreign(roster, members) for members in groups.values()]),
-        **(_discriminant(knowledge, roster, list(groups.values())) if len(groups) > 1 else {}),
+        "at_home": np.array(
+            [~foreign_classes(knowledge.scheme, roster, [KINGDOMS[k]]) for k in groups]
+        ),
+        **_discriminant(knowledge, roster, list(groups.values())),
     }
 
 

@@ -1,0 +1,90 @@
+"""The default method on a new genome: E. coli, against a part of yeast and B. subtilis."""
+
+import csv
+import gzip
+import re
+import zlib
+
+import pytest
+from support import write
+
+import funclass_db
+
+# Both sides of each case below: the fusions, and the proteins that have one of their activities.
+NEEDED = re.compile(
+    r"1\.1\.1\.23\b|3\.5\.4\.(19|25)\b|3\.6\.1\.31|4\.1\.99\.12|2\.4\.1\.129|3\.4\.16\.4|FLIY_|GLK_|XYLR_"
+    r"|PHR_|MLS1_|PRTD_|NAT10_|PRP22_"
+)
+ORGANELLES = {"Mitochondrion", "Nucleus", "Peroxisome"}
+
+
+def table(shared, organism):
+    with gzip.open(shared / f"entries/{organism}.tsv.gz", "rt", encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+@pytest.fixture(scope="module")
+def db(shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("genome")
+    with funclass_db.open(folder / "funclass.db") as opened:
+        for organism in ("yeast", "bsubtilis"):
+            rows = [
+                row
+                for row in table(shared, organism)
+                if zlib.crc32(row["Entry"].encode()) % 12 == 0
+                or NEEDED.search(f"{row['EC number']} {row['Entry Name']}")
+            ]
+            opened.import_entries(write(folder / "part.tsv", rows[0], *(r.values() for r in rows)))
+        opened.train("ec", source="ec")
+        opened.train("location", source="location")
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def ecoli(shared):
+    return {row["Entry Name"].partition("_")[0]: row["Sequence"] for row in table(shared, "ecoli")}
+
+
+def outcome(db, base, sequence, **settings):
+    return next(iter(db.base(base).classify({"q": sequence}, **settings).outcomes()))
+
+
+@pytest.mark.parametrize(
+    ("protein", "own", "inherited"),
+    [
+        ("HISX", "1.1.1.23", ["3.5.4.19", "3.6.1.31"]),
+        ("RIBA", "3.5.4.25", ["4.1.99.12"]),
+        ("RIBB", "4.1.99.12", ["3.5.4.25"]),
+    ],
+)
+def test_one_domain_does_not_inherit_a_fusion_s_other_activities(
+    db, ecoli, protein, own, inherited
+):
+    found = outcome(db, "ec", ecoli[protein])
+    assert [call.class_id for call in found.calls] == [own]
+    assert all(0 < found.verdict.scores[each] < 0.5 for each in inherited)
+
+
+@pytest.mark.parametrize("protein", ["MTGA", "FLIN"])
+def test_a_match_to_part_of_an_enzyme_is_not_enough(db, ecoli, protein):
+    found = outcome(db, "ec", ecoli[protein])
+    assert found.verdict.scores
+    assert not found.calls
+
+
+def test_a_regulator_with_a_kinase_s_fold_is_no_enzyme_at_high(db, ecoli):
+    found = outcome(db, "ec", ecoli["NAGC"], accuracy="high")
+    assert found.verdict.scores
+    assert not found.calls
+
+
+def test_bacterial_homologues_of_organelles_proteins_stay_out_of_them(db, ecoli):
+    proteins = {name: ecoli[name] for name in ("PHR", "MASY", "OPDA", "TMCA", "HRPA")}
+
+    def in_organelle(**settings):
+        outcomes = db.base("location").classify(proteins, **settings).outcomes()
+        return [max(each.verdict.scores.get(place, 0) for place in ORGANELLES) for each in outcomes]
+
+    assert sum(score >= 0.5 for score in in_organelle(taxon="Eukaryota")) >= 2
+    assert sum(score >= 0.5 for score in in_organelle()) <= 1
+    assert in_organelle(taxon="Bacteria") == [0] * 5
