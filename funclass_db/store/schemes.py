@@ -9,7 +9,7 @@ from ..scheme import Notation, Scheme, SchemeClass
 from . import models
 from .connection import Store
 
-_SINGLE_LOOK_UPS = 500
+_SINGLE_LOOK_UPS = 5000
 
 
 class StoredScheme(Scheme):
@@ -46,7 +46,7 @@ class StoredScheme(Scheme):
 
 
 class _StoredClasses(Mapping[str, SchemeClass]):
-    """One protein needs a few dozen of GO's 40,000 terms, so the first are read one by one."""
+    """A run needs few of GO's 40,000 terms, so they are read singly while that is cheaper."""
 
     def __init__(self, store: Store, chain: str, *, at_once: bool) -> None:
         self._store, self._chain = store, chain
