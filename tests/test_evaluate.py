@@ -51,6 +51,24 @@ def test_homologues_stay_together_up_to_the_identity(db):
     assert summary(db.evaluate("b", methods="vote", max_identity=0.95)) == [1]
 
 
+def test_remote_homologues_are_found_behind_a_crowd_of_close_ones(db):
+    stems = {"a": protein(1), "b": relative(1, "remote", 0.45)}
+    cache(
+        db,
+        **{
+            f"P{n}{kind}": {"sequence": mutated(stem, 40 + n) + "ACDEFGH"[n % 7] * (n // 7)}
+            for kind, stem in stems.items()
+            for n in range(70)
+        },
+    )
+    db.train("b", {f"P{n}{kind}": "One" for kind in stems for n in range(70)})
+    found = db.evaluate("b", methods="vote", max_identity=0.8)
+    assert setup(found)["split"].startswith("2 folds")
+    assert [(row["identity"], row["recall"]) for row in found.tables[results.BY_IDENTITY]] == [
+        ("50-70%", 1)
+    ]
+
+
 def test_an_organism_leaves_with_its_unlabelled_entries(db, asked):
     def organism(family, member):
         return {

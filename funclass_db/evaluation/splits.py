@@ -11,10 +11,10 @@ from scipy.sparse.csgraph import connected_components
 from ..errors import InputError, NotFoundError
 from ..lots import lot, shuffled
 from ..methods.knowledge import Knowledge
-from ..methods.transfer import significant
 from ..records import Hit
 from ..store.bulk import instance_columns
 from ..store.entries import load_organisms
+from .paging import close
 
 
 class Fold(NamedTuple):
@@ -57,8 +57,7 @@ def homologues_together(
     links = [
         (number[accession], number.setdefault(hit.subject, len(number)))
         for accession, found in hits.items()
-        for hit in significant(found)
-        if hit.identity > max_identity
+        for hit in close(found, max_identity)
     ]
     ends = np.array(links, np.int32).reshape(-1, 2).T
     graph = coo_array((np.ones(len(links)), tuple(ends)), (len(number), len(number)))

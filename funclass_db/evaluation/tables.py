@@ -103,7 +103,7 @@ class Scorecard:
 
     def _by_identity(self, cut: int) -> Iterator[Row]:
         identity = np.array([np.nan if a.identity is None else a.identity for a in self._answers])
-        bands = np.digitize(100 * identity, _IDENTITY_EDGES[1:-1])
+        bands = np.digitize(100 * identity, _IDENTITY_EDGES[1:-1], right=True)
         groups = {"no hit": np.isnan(identity)}
         for band, low in enumerate(_IDENTITY_EDGES[:-1]):
             groups[f"{low}-{_IDENTITY_EDGES[band + 1]}%"] = (bands == band) & ~groups["no hit"]

@@ -1,6 +1,6 @@
 """A version's two searches: the reference, and the instances that the reference lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -43,6 +43,12 @@ class Homologues:
         """From now on, keep every result in memory."""
         if self._remembered is None:
             self._remembered = {}
+
+    def substitute(self, hits: Mapping[str, tuple[Hit, ...]]) -> None:
+        """From now on, these sequences have these hits in the reference."""
+        found = zip(hits, self.find(list(hits)), strict=True)
+        replaced = {each: old._replace(hits=hits[each]) for each, old in found}
+        self._remembered = (self._remembered or {}) | replaced
 
     def find(self, sequences: Sequence[str]) -> list[Found]:
         known = {} if self._remembered is None else self._remembered

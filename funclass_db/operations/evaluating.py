@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..evaluation import results, splits
 from ..evaluation.inconsistency import inconsistencies
 from ..evaluation.measures import information_accretion
+from ..evaluation.paging import past_close_hits
 from ..evaluation.results import Evaluation, Row, Tables
 from ..evaluation.splits import Fold
 from ..evaluation.tables import Scorecard, comparison
@@ -15,7 +16,7 @@ from ..evaluation.trials import QUERY_KINDS, Trial, own_proteins, search_all
 from ..lots import shuffled
 from ..methods.knowledge import Knowledge
 from ..progress import log
-from ..records import Instance
+from ..records import Hit, Instance
 from ..store import evaluations
 from ..store.connection import Store
 from ..store.content import Content
@@ -168,12 +169,29 @@ def _folds(versions: list[_Version], drawn: list[str], plan: Plan) -> tuple[str,
         return f"leaving out {', '.join(apart)}", list(apart.values())
     if plan.split == "homologues":
         identity = DEFAULT_MAX_IDENTITY if plan.max_identity is None else plan.max_identity
-        entries = first.instance_entries(drawn[: plan.sample])
-        hits = search_all(first, (entries[each] for each in drawn[: plan.sample]))
+        hits = _all_close_hits(versions, drawn[: plan.sample], identity, plan)
         folds = splits.homologues_together(hits, plan.folds, identity)
         return f"{len(folds)} folds, homologues above {identity:.0%} identity together", folds
     everyone = set[str]().union(*(each.instances for each in versions))
     return f"{plan.folds} folds", splits.k_fold(drawn, everyone, plan.folds, plan.seed, plan.sample)
+
+
+def _all_close_hits(
+    versions: list[_Version], tested: list[str], identity: float, plan: Plan
+) -> dict[str, tuple[Hit, ...]]:
+    """Holding out a crowded list's close hits would leave none, so the trials get longer lists."""
+    first = versions[0].knowledge
+    pinned = first.instance_entries(tested)
+    entries = [pinned[each] for each in tested]
+    search_all(first, entries)
+    sequences = [each.sequence for each in entries]
+    usual = {
+        s: found.hits for s, found in zip(sequences, first.homologues.find(sequences), strict=True)
+    }
+    longer = past_close_hits(first.reference.targets, usual, identity, plan.sensitive, plan.threads)
+    for each in versions:
+        each.knowledge.homologues.substitute(longer)
+    return search_all(first, entries)
 
 
 def _described(design: _Design, tested: list[str], plan: Plan) -> Row:

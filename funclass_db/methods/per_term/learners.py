@@ -83,8 +83,12 @@ def _fit_machine(values: Any, positive: Flags, *, linear: bool) -> Arrays:
 
 def _fit_stumps(values: Any, positive: Flags) -> Arrays:
     booster = AdaBoostClassifier(n_estimators=BOOSTING_ROUNDS, random_state=0)
+    columns = np.arange(values.shape[1])
     if isinstance(values, np.ndarray):
-        values = np.asfortranarray(values, np.float32)  # or every round converts it again
+        # Every round sorts every column, and ids that always come together give equal ones.
+        values = values.astype(np.float32)
+        columns = np.sort(np.unique(values, axis=1, return_index=True)[1])
+        values = np.asfortranarray(values[:, columns])
     try:
         booster.fit(values, positive)
     except ValueError:  # its way of saying that the first stump was no better than chance
@@ -94,7 +98,7 @@ def _fit_stumps(values: Any, positive: Flags) -> Arrays:
     leaves = np.array([tree.value[[min(1, tree.node_count - 1), -1], 0] for tree in trees])
     votes = (2 * leaves.argmax(axis=2) - 1) * booster.estimator_weights_[: len(trees), None]
     return {
-        "tested": np.array([max(tree.feature[0], 0) for tree in trees]),
+        "tested": columns[[max(tree.feature[0], 0) for tree in trees]],
         "cuts": np.array([tree.threshold[0] for tree in trees]),
         "votes below": votes[:, 0],
         "votes above": votes[:, 1],
