@@ -1,6 +1,7 @@
 """IB3 (Aha, Kibler and Albert, 1991), among each instance's nearest neighbours."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,7 @@ class Ib3:
 
         One is stored unless its cover reaches `demand`. The default is the textbook's.
         """
-        records = Records(*(each.copy() for each in self._earlier))
+        records = deepcopy(self._earlier)
         new = instances[self._new[instances]]
         _present(new, demand, self._chances, self._nearest, self._labels, self._frequency, records)
         return records
@@ -74,7 +75,8 @@ class Ib3:
     def spare(self, instances: Ints, records: Records, *, keep_classes: bool) -> Ints:
         """The active instances that were not stored; with `keep_classes`, never a class's last."""
         active = instances[self._active[instances]]
-        spare, kept = active[~records.stored[active]], active[records.stored[active]]
+        spare: Ints = active[~records.stored[active]]
+        kept = active[records.stored[active]]
         if not keep_classes:
             return spare
         classes = [each or ("",) for each in self._labellings]  # negatives count as one
@@ -85,7 +87,7 @@ class Ib3:
         for place, labelling in enumerate(self._labels.of[spare].tolist()):
             goes[place] = served.issuperset(classes[labelling])
             served.update(classes[labelling])
-        return spare[goes]
+        return np.extract(goes, spare)
 
 
 def _labels(members: Sequence[Member], distinct: list[tuple[str, ...]], scheme: Scheme) -> _Labels:
