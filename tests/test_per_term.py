@@ -157,3 +157,14 @@ def test_nothing_is_learnt_from_the_test_folds(db):
     rows = db.evaluate("b", twelve_way=True, min_proteins=10, folds=2).tables[results.TWELVE_WAY]
     assert {row["term"] for row in rows} == {"A", "B"}
     assert min(row["error"] for row in rows) == 0.5
+
+
+def test_a_class_is_not_called_from_the_mere_lack_of_other_domains(db, tmp_path):
+    """The varied class is what is left when the other's domain is absent."""
+    domains = {f"P{n:05}": "IPR000001" if n < 10 else f"IPR0001{n:02}" for n in range(21)}
+    cache(db, **{key: {"interpro": each} for key, each in domains.items()})
+    labels = {key: "Alike" if n < 10 else "Varied" for n, key in enumerate(domains)}
+    base = db.train("b", labels | {"P00020": "Small"})
+    given = scan(tmp_path / "scan.tsv", varied="IPR000115", small="IPR000120")
+    run = base.classify(interpro=given, method="smo", min_proteins=5)
+    assert [each.class_id for each in run] == ["Varied", ""]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 import sklearn
@@ -127,12 +128,8 @@ class _Committee:
             [d for d, share in each.support.items() if share >= LEAST_SUPPORT] for each in queries
         ]
         proteins = domain_matrix(ids, self._domain_ids)
-        odds = parallel_map(
-            lambda model: log_odds(self._recipe, self._matrix, model, proteins),
-            list(self._models.values()),
-            self._threads,
-        )
-        table = self._consistent(dict(zip(self._models, map(expit, odds), strict=True)), len(ids))
+        own = parallel_map(partial(self._confidence, proteins), [*self._models], self._threads)
+        table = self._consistent(dict(zip(self._models, own, strict=True)), len(ids))
         verdicts = []
         for place, (query, row) in enumerate(zip(queries, table.tolist(), strict=True)):
             known = proteins.indices[proteins.indptr[place] : proteins.indptr[place + 1]]
@@ -145,6 +142,18 @@ class _Committee:
                 evidence = {"Classifiers": self._evidence(scores, known)}
                 verdicts.append(Verdict(scores, query.grounds, evidence))
         return verdicts
+
+    def _confidence(self, proteins: Any, class_id: str) -> Floats:
+        """A classifier's bias alone never makes a call: some positive must share a domain."""
+        model = self._models[class_id]
+        positives = self._matrix[np.split(model["rows"], 2)[0]]
+        (linked,) = (proteins @ positives.sum(axis=0)).nonzero()
+        confidence = np.zeros(proteins.shape[0])
+        if len(linked):
+            confidence[linked] = expit(
+                log_odds(self._recipe, self._matrix, model, proteins[linked])
+            )
+        return confidence
 
     def _consistent(self, own: dict[str, Floats], queries: int) -> Floats:
         """A class is no surer than its ancestors; one with no classifier follows its children."""
