@@ -18,7 +18,7 @@ BLOCKS = {
     "keyword": 1.0,
     "domain": 0.7,
     "EC": 0.3,
-    "term": 1.0,
+    "term": 2.0,
     "location": 0.3,
     "gene family": 1.0,
     "near locus": 0.5,

@@ -1,5 +1,7 @@
 """The inner loops of the search for neighbours, compiled by Numba."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -9,6 +11,23 @@ from .rows import Flags, Floats, Ints, Rows
 Singles = NDArray[np.float32]
 RESEMBLANCE = 0.3
 """What like composition alone adds to the similarity of two proteins, at most."""
+
+
+class Bans(NamedTuple):
+    """For each query, some members and an organism that must not count."""
+
+    members: Rows
+    organisms: Ints
+    organism_of: Ints
+
+
+class Labels(NamedTuple):
+    """The members' classes, as the roster has them."""
+
+    labelling_of: Ints
+    labellings: Rows
+    known: Flags
+    branch_of: Ints
 
 
 @njit(cache=True, nogil=True)
@@ -63,9 +82,7 @@ def nearest(
     postings: Rows,
     query_traits: Singles,
     traits: Singles,
-    banned: Rows,
-    banned_organisms: Ints,
-    organisms: Ints,
+    bans: Bans,
     count: int,
 ) -> tuple[Ints, Floats, Floats]:
     """Each query's most similar members, best first, ties by number; similarities; cosines.
@@ -76,6 +93,7 @@ def nearest(
     found = np.full((len(queries.starts) - 1, count), -1)
     best, cosines = np.zeros(found.shape), np.zeros(found.shape)
     cosine, score = np.empty(size, np.float32), np.empty(size, np.float32)
+    banned = np.empty(size, np.bool_)
     for query in range(len(found)):
         cosine[:] = 0
         for at in range(queries.starts[query], queries.starts[query + 1]):
@@ -92,11 +110,10 @@ def nearest(
                 score[member] = _similarity(cosine[member], _resemblance(score[member]))
         else:
             score[:] = cosine
-        for at in range(banned.starts[query], banned.starts[query + 1]):
-            score[banned.columns[at]] = 0
+        _mark(bans, query, banned)
         top, members = best[query], found[query]
         for member in range(size):
-            if score[member] > top[-1] and organisms[member] != banned_organisms[query]:
+            if score[member] > top[-1] and not banned[member]:
                 place = count - 1
                 while place and top[place - 1] < score[member]:
                     top[place], members[place] = top[place - 1], members[place - 1]
@@ -201,3 +218,63 @@ def _solve(among: Singles, chosen: Ints, target: Floats, penalty: float, weights
             solution[row] -= lower[each, row] * solution[each]
         solution[row] /= lower[row, row]
         weights[chosen[row]] = solution[row]
+
+
+@njit(cache=True, nogil=True)
+def feature_rates(
+    queries: Rows, postings: Rows, bans: Bans, labels: Labels, wanted: Rows, most: int
+) -> Floats:
+    """How often the members that have one of a query's features are in each wanted class.
+
+    Gives the best rate of any feature, the best when many members must agree, and their mean.
+    Features that more than `most` members have are passed over.
+    """
+    rates = np.zeros((3, len(wanted.columns)))
+    place_of = np.full(len(labels.branch_of), -1)
+    banned = np.zeros(len(labels.labelling_of), np.bool_)
+    for query in range(len(wanted.starts) - 1):
+        first, last = wanted.starts[query], wanted.starts[query + 1]
+        classes, found = wanted.columns[first:last], rates[:, first:last]
+        counts, known = np.zeros(len(classes) + 1), np.zeros(labels.known.shape[1])
+        for place, each in enumerate(classes):
+            place_of[each] = place
+        _mark(bans, query, banned)
+        total = 0.01
+        for at in range(queries.starts[query], queries.starts[query + 1]):
+            feature, weight = queries.columns[at], queries.values[at] ** 2
+            members = postings.columns[postings.starts[feature] : postings.starts[feature + 1]]
+            if not 0 < len(members) <= most:
+                continue
+            counts[:], known[:] = 0, 0
+            for member in members:
+                if not banned[member]:
+                    _count(labels, labels.labelling_of[member], place_of, counts, known)
+            total += weight * known.max() / (known.max() + 3)
+            for place, each in enumerate(classes):
+                if counts[place]:
+                    among = known[labels.branch_of[each]]
+                    rate = counts[place] / (among + 3)
+                    found[0, place] = max(found[0, place], rate)
+                    found[1, place] = max(found[1, place], counts[place] / (among + 20))
+                    found[2, place] += weight * rate
+        for place, each in enumerate(classes):
+            found[2, place] /= total
+            place_of[each] = -1
+    return rates
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _count(labels: Labels, labelling: int, place_of: Ints, counts: Floats, known: Floats) -> None:
+    """Classes that are not wanted have the place -1, which is spare."""
+    for branch in range(len(known)):
+        known[branch] += labels.known[labelling, branch]
+    for at in range(labels.labellings.starts[labelling], labels.labellings.starts[labelling + 1]):
+        counts[place_of[labels.labellings.columns[at]]] += 1
+
+
+@njit(cache=True, nogil=True)
+def _mark(bans: Bans, query: int, banned: Flags) -> None:
+    for member, organism in enumerate(bans.organism_of):
+        banned[member] = organism == bans.organisms[query]
+    for at in range(bans.members.starts[query], bans.members.starts[query + 1]):
+        banned[bans.members.columns[at]] = True

@@ -11,13 +11,16 @@ from ..knowledge import Knowledge
 from . import composition, kernels
 from .cases import Case
 from .homology import Homology
+from .pairs import Pairs
 from .roster import Roster
 from .rows import Floats, Ints, Rows, frozen, pick, shares
 from .sampling import representatives
 from .vocabulary import Vocabulary
 
 NEIGHBOURS = 48
-PENALTY = 0.5
+MAX_BEARERS = 400
+"""A feature that more instances have is slow to count, and seldom telling."""
+PENALTY = 0.3
 OWN_WEIGHT = 0.4
 """What an instance counts for in its own family, beside the mean of its hits."""
 FLOOR = 0.02
@@ -77,18 +80,9 @@ class Library:
             sequences = None
         traits = self._arrays["traits"][: None if sequences else 0]
         own_traits = composition.traits(sequences or ()) * self._arrays["trait scales"]
-        places = ([self._place_of[each] for each in case.banned] for case in cases)
-        ruled_out = Rows.of_sets([[each for each in line if each >= 0] for line in places])
         postings = Rows.load(self._arrays, f"{space} postings")
         found, similarity, cosine = kernels.nearest(
-            queries,
-            postings,
-            own_traits.astype(np.float32),
-            traits,
-            ruled_out,
-            np.array([case.banned_organism for case in cases], np.int64),
-            self._roster.organism_of[self._members],
-            NEIGHBOURS,
+            queries, postings, own_traits.astype(np.float32), traits, self._bans(cases), NEIGHBOURS
         )
         instances = pick(self._members, found)
         weights = kernels.ridge_weights(
@@ -101,6 +95,22 @@ class Library:
             PENALTY,
         )
         return Neighbours(instances, similarity, cosine, weights)
+
+    def feature_rates(self, queries: Rows, cases: Sequence[Case], pairs: Pairs) -> Floats:
+        """One keyword or domain can settle a class, however little else its bearers share."""
+        roster, postings = self._roster, Rows.load(self._arrays, "annotation postings")
+        labelling_of = roster.labelling_of[self._members]
+        labels = kernels.Labels(labelling_of, roster.labellings, roster.known, roster.branch_of)
+        bans = self._bans(cases)
+        return kernels.feature_rates(queries, postings, bans, labels, pairs.as_rows(), MAX_BEARERS)
+
+    def _bans(self, cases: Sequence[Case]) -> kernels.Bans:
+        places = ([self._place_of[each] for each in case.banned] for case in cases)
+        return kernels.Bans(
+            Rows.of_sets([[each for each in line if each >= 0] for line in places]),
+            np.array([case.banned_organism for case in cases], np.int64),
+            self._roster.organism_of[self._members],
+        )
 
     def shared_features(self, space: Space, queries: Rows, query: int, instance: int) -> Ints:
         """The features that a query shares with an instance, the weightiest first."""

@@ -45,6 +45,10 @@ class Pairs:
     def __len__(self) -> int:
         return len(self._keys)
 
+    def as_rows(self) -> Rows:
+        sizes = np.bincount(self.query, minlength=self.queries)
+        return Rows.of(sizes, self.class_number, np.ones(len(self)))
+
     @cached_property
     def _pair_at(self) -> NDArray[np.int32]:
         table = np.full(self.queries * self._width, -1, np.int32)

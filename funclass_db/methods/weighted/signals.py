@@ -58,6 +58,12 @@ def signals_of(evidence: Evidence, own: Floats | float = 0.0) -> Signals:
     support = np.max([each.support for each in opinions], axis=0)
     columns = [
         *(column for each in opinions for column in (each.estimate, *each.details)),
+        *(
+            rates
+            for library, space, vectors, _ in evidence.panels
+            if space == "annotation"
+            for rates in library.feature_rates(vectors, evidence.cases, pairs)
+        ),
         *_of_relatives(pairs, consensus),
         np.log1p(size - own),
         frequency,
@@ -94,7 +100,7 @@ def _of_hits(evidence: Evidence) -> _Opinion:
     known = pairs.roster.known_in(voters)
     best = (hits.strength[..., None] * known).max(axis=1)[pairs.query, pairs.branch]
     in_class = testimony.of_first(hits.strength)
-    # One over the classes of a labelling: a protein with many is less sure to pass on each.
+    # A protein with many classes is less sure to pass on each.
     focus = 1 / np.sqrt(1 + pairs.roster.labellings.sizes[pairs.roster.labellings_of(voters)])
     of_query = [
         np.log1p(hits.strength[:, 0]),
@@ -158,7 +164,7 @@ def _of_relatives(pairs: Pairs, consensus: Floats) -> list[Floats]:
 def _ceiling(evidence: Evidence, support: Floats) -> Floats:
     """Class frequencies alone make no call; composition or weak hits alone, only a `low` one."""
     floor = NO_CALL_BY_DEFAULT if evidence.kind.sequence else NO_CALL
-    ceiling = np.clip(NO_CALL + support * 4, floor, 1)
+    ceiling = np.maximum(np.interp(support, [0.1, 0.25, 0.42, 0.6], [NO_CALL, 0.5, 0.8, 1]), floor)
     if not evidence.kind.annotation:
         by_chance = evidence.homology.best_evalue[evidence.pairs.query] > SIGNIFICANT
         ceiling = np.where(by_chance, np.minimum(ceiling, NO_CALL_BY_DEFAULT), ceiling)
