@@ -62,7 +62,7 @@ def _posed(gatherer: Gatherer, kind: Kind, instances: Ints) -> list[Case]:
     accessions = roster.accessions(instances)
     pinned = knowledge.instance_entries(accessions)
     entries = [pinned[each] for each in accessions]
-    hits = knowledge.search([each.sequence if kind.hits else "" for each in entries])
+    hits = gatherer.search.hits(entries) if kind.hits else [()] * len(entries)
     queries = [
         Query(
             entry.accession,

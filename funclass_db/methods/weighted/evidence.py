@@ -9,7 +9,7 @@ from ...records import Entry
 from ..knowledge import Knowledge
 from .cases import Case, Kind, allowed
 from .features import without_labels
-from .homology import Homology
+from .homology import Homology, InstanceSearch
 from .lineage import Kingdoms, Origin
 from .pairs import Pairs, Witnesses
 from .roster import Roster
@@ -51,6 +51,7 @@ class Gatherer:
         self.knowledge, self.key = knowledge, key
         self.roster = Roster(knowledge, key)
         self._kingdoms = Kingdoms(knowledge, self.roster, key)
+        self.search = InstanceSearch(knowledge)
         self._suggestions = Suggestions(knowledge, self.roster)
         self._libraries: dict[bool, Library] = {}
 
@@ -111,7 +112,8 @@ class Gatherer:
         searched = kind.hits or kind.annotation == "domains"
         families = searched and self.roster.active_count <= MAX_FAMILIES
         if families not in self._libraries:
-            self._libraries[families] = Library(self.knowledge, self.roster, self.key, families)
+            search = self.search if families else None
+            self._libraries[families] = Library(self.knowledge, self.roster, self.key, search)
         return self._libraries[families]
 
 

@@ -25,6 +25,27 @@ def trust(strength: Floats) -> Floats:
     return strength / (strength + HALF_TRUST)
 
 
+class InstanceSearch:
+    """Finds the hits of instances, once: both the library and the calibration want them."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._found: dict[str, tuple[Hit, ...]] = {}
+
+    def hits(self, entries: Sequence[Entry]) -> list[tuple[Hit, ...]]:
+        """Each one's hits, less that to itself."""
+        if new := [each.sequence for each in entries if each.sequence not in self._found]:
+            self._found.update(zip(new, self._knowledge.search(new), strict=True))
+        return [
+            tuple(
+                hit
+                for hit in self._found[entry.sequence]
+                if (hit.subject, hit.private) != (entry.accession, entry.private)
+            )
+            for entry in entries
+        ]
+
+
 class Homology:
     def __init__(self, hit_lists: Sequence[Sequence[Hit]]) -> None:
         lists = [usable(hits)[:MAX_HITS] for hits in hit_lists]

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ... import cache
-from ...records import Entry, Hit
+from ...records import Entry
 from ..knowledge import Knowledge
 from . import composition, kernels
 from .cases import Case
-from .homology import Homology
+from .homology import Homology, InstanceSearch
 from .pairs import Pairs
 from .roster import Roster
 from .rows import Floats, Ints, Rows, frozen, pick, shares
@@ -47,11 +47,14 @@ class Neighbours(NamedTuple):
 
 
 class Library:
-    def __init__(self, knowledge: Knowledge, roster: Roster, key: str, families: bool) -> None:
+    def __init__(
+        self, knowledge: Knowledge, roster: Roster, key: str, search: InstanceSearch | None
+    ) -> None:
+        """Without a `search`, there are no families."""
         self._roster = roster
-        self.spaces: tuple[Space, ...] = ("annotation", "family") if families else ("annotation",)
+        self.spaces: tuple[Space, ...] = ("annotation", "family") if search else ("annotation",)
         self._arrays = cache.arrays(
-            "library", f"{key} {families}", lambda: _build(knowledge, roster, families)
+            "library", f"{key} {self.spaces}", lambda: _build(knowledge, roster, search)
         )
         self._members: Ints = self._arrays["members"]
         self._place_of = np.full(len(roster), -1)
@@ -131,13 +134,13 @@ def _mean(members: Ints, weights: Floats, vectors: Rows, vocabulary: Vocabulary)
     return mean.where(mean.columns < len(vocabulary))
 
 
-def _build(knowledge: Knowledge, roster: Roster, families: bool) -> cache.Arrays:
+def _build(knowledge: Knowledge, roster: Roster, search: InstanceSearch | None) -> cache.Arrays:
     members = representatives(roster)
     accessions = roster.accessions(members)
     pinned = knowledge.instance_entries(accessions)
     entries = [pinned[each] for each in accessions]
-    sequences = [each.sequence if families else "" for each in entries]
-    homology = Homology(_others(knowledge, entries) if families else [])
+    sequences = [each.sequence if search else "" for each in entries]
+    homology = Homology(search.hits(entries) if search else [])
     subjects, table = homology.subjects(knowledge)
     # A homologue that is itself a member is read only once.
     number = {each: place for place, each in enumerate(dict.fromkeys([*entries, *subjects]))}
@@ -145,7 +148,7 @@ def _build(knowledge: Knowledge, roster: Roster, families: bool) -> cache.Arrays
 
     own = np.arange(len(entries))[:, None]
     spaces = {"annotation": _mean(own, np.ones(own.shape), vectors, vocabulary)}
-    if families:
+    if search:
         hits = pick(np.array([number[each] for each in subjects]), table)
         weights = shares(homology.weight[:, : table.shape[1]]) * homology.trust[:, None]
         everyone = np.hstack([own, hits]), np.hstack([np.full(own.shape, OWN_WEIGHT), weights])
@@ -163,12 +166,3 @@ def _build(knowledge: Knowledge, roster: Roster, families: bool) -> cache.Arrays
         postings = rows.transposed(len(vocabulary))
         arrays |= {**rows.saved(name), **postings.saved(f"{name} postings")}
     return arrays
-
-
-def _others(knowledge: Knowledge, entries: list[Entry]) -> list[list[Hit]]:
-    """The hits of each entry, less itself."""
-    found = knowledge.search([each.sequence for each in entries])
-    return [
-        [hit for hit in hits if (hit.subject, hit.private) != (entry.accession, entry.private)]
-        for entry, hits in zip(entries, found, strict=True)
-    ]
