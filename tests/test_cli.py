@@ -87,16 +87,18 @@ def test_a_terminal_gets_a_table_and_colour_unless_refused(base, db):
     assert "\x1b[31m" not in on_terminal("--db", db.path, "tree", "nothing", NO_COLOR="1")
 
 
-def test_shell_completion():
+@pytest.mark.parametrize(("typed", "expected"), [("recl", "reclassify"), ("log ri", "riley")])
+def test_shell_completion(base, db, typed, expected):
     asking = {
+        "FUNCLASS_DB": str(db.path),
         "_FUNCLASS_COMPLETE": "complete_bash",
-        "COMP_WORDS": "funclass recl",
-        "COMP_CWORD": "1",
+        "COMP_WORDS": f"funclass {typed}",
+        "COMP_CWORD": str(len(typed.split())),
     }
     done = subprocess.run(
         FUNCLASS, env=os.environ | asking, capture_output=True, text=True, check=False
     )
-    assert done.stdout.split() == ["reclassify"]
+    assert done.stdout.split() == [expected]
 
 
 def test_the_demo_leaves_the_users_database_alone(base, db, cli, monkeypatch):

@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from ..database import Database
+from ..errors import FunclassError
 from ..files import check_output
 from ..records import PathLike
 from . import terminal
@@ -119,7 +120,11 @@ def command(
 
 
 def database_path() -> Path:
-    return _common.get().db or Path(os.environ.get("FUNCLASS_DB") or DEFAULT_FILE)
+    return _common.get().db or _default_path()
+
+
+def _default_path() -> Path:
+    return Path(os.environ.get("FUNCLASS_DB") or DEFAULT_FILE)
 
 
 @contextmanager
@@ -138,11 +143,23 @@ def checked_output(path: Path | None, *inputs: PathLike | None) -> Path | None:
     return path
 
 
-BaseName = Annotated[str, typer.Argument(metavar="BASE", show_default=False)]
+def _base_names(context: typer.Context, incomplete: str) -> list[str]:
+    """For shell completion."""
+    path = context.find_root().params.get("db") or _default_path()
+    try:
+        with Database(path, read_only=True) as db:
+            return [each.base for each in db.bases() if each.base.startswith(incomplete)]
+    except FunclassError:
+        return []
+
+
+BaseName = Annotated[str, typer.Argument(metavar="BASE", autocompletion=_base_names)]
 VersionName = Annotated[
     str,
     typer.Argument(
-        metavar="BASE[@V]", help="A base, with a version number or a tag.", show_default=False
+        metavar="BASE[@V]",
+        help="A base, with a version number or a tag.",
+        autocompletion=_base_names,
     ),
 ]
 RunNumber = Annotated[int, typer.Argument(metavar="RUN", show_default=False)]

@@ -14,9 +14,7 @@ from .terminal import say, show
 
 @command()
 def report(
-    runs: Annotated[
-        list[int] | None, typer.Argument(metavar="[RUN]...", show_default=False)
-    ] = None,
+    runs: Annotated[list[int] | None, typer.Argument(metavar="RUN", show_default=False)] = None,
     output: Annotated[
         Path | None,
         typer.Option(

@@ -18,7 +18,7 @@ from ..settings import Settings
 from .app import Message, Output, RunNumber, TableFormat, checked_output, command, database
 from .editing import tell_change
 from .running import RunFormat, Slim, TaxonId, call_title, write_run
-from .terminal import draw, say, show, wants_table
+from .terminal import ask, clear_progress, draw, say, show, wants_table
 
 
 @command()
@@ -142,6 +142,7 @@ def explain(
 
 def show_explanation(run: Run, query: str, format: str | None) -> None:
     why, info = run.explain(query), run.info
+    clear_progress()
     if format == "json":
         context = {"run": info.number, "base": info.base, "version": info.version}
         calls = [call._asdict() for call in why.calls]
@@ -207,11 +208,10 @@ def _ask(run: Run, base: Base, count: int) -> list[Decision]:
     )
     answers: list[Decision] = []
     for call in run.least_certain(count):
-        question = f"{call.query}: {full_title(call.class_id, call.name)} ({call.confidence}) > "
+        question = f"{call.query}: {full_title(call.class_id, call.name)} ({call.confidence}) >"
         while True:
-            print(cell_text(question), end="", file=sys.stderr, flush=True)
-            answer = (sys.stdin.readline() or "q").strip()
-            if answer.lower() == "q":
+            answer = ask(question)
+            if answer is None or answer.lower() == "q":
                 return answers
             if answer == "?":
                 show_explanation(run, call.query, "table")
@@ -255,4 +255,6 @@ def export(
         if what.isdecimal():
             write_run(db.run(int(what)), format, path, slim, genome, taxon_id)
         else:
+            if not path:
+                clear_progress()
             db.base(what).export(path or sys.stdout, format)

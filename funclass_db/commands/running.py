@@ -199,14 +199,16 @@ def write_run(
     taxon_id: int | None = None,
 ) -> None:
     if not wants_table(format, path):
-        clear_progress()
+        if not path:
+            clear_progress()
         run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
         return
+    width = 6 if run.scheme.notation == "ontology" else 5
     rows = (
-        (p.query, call_title(p), p.confidence, p.best_hit, p.identity)
+        (p.query, call_title(p), p.confidence, p.best_hit, p.identity, p.branch)[:width]
         for p in (run.slimmed(slim) if slim else run)
     )
-    draw(("query", "class", "confidence", "best hit", "identity"), rows)
+    draw(("query", "class", "confidence", "best hit", "identity", "branch")[:width], rows)
 
 
 def call_title(prediction: Prediction) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from ..formats.output.tables import Rows, cell_text, one_line, save_table, write
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
+_SILENCE_SECONDS = 1
 _TABLE_PAGE = 500
 
 
@@ -25,6 +27,8 @@ class _Session(logging.Handler):
         self.quiet = quiet
         self._bar: Progress | None = None
         self._task: tuple[str, TaskID] | None = None
+        self.impatience = threading.Timer(_SILENCE_SECONDS, self.advance, ("Working", 0, None))
+        """Shows a bar for work that reports nothing itself."""
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.WARNING:
@@ -33,6 +37,7 @@ class _Session(logging.Handler):
             say(record.getMessage())
 
     def advance(self, task: str, done: int, total: int | None) -> None:
+        self.impatience.cancel()
         assert self.lock
         with self.lock:  # the search reports from a thread of its own
             bar = self._bar = self._bar or _new_bar()
@@ -43,6 +48,9 @@ class _Session(logging.Handler):
             bar.update(self._task[1], completed=done, total=total)
 
     def clear(self) -> None:
+        self.impatience.cancel()
+        if self.impatience.is_alive():
+            self.impatience.join()
         if self._bar:
             self._bar.stop()
         self._bar = self._task = None
@@ -74,8 +82,11 @@ def session(*, quiet: bool) -> Iterator[None]:
     _sessions.append(current)
     progress.log.addHandler(current)
     progress.log.setLevel(logging.INFO)
+    is_watched = sys.stderr.isatty() and not quiet
+    if is_watched:
+        current.impatience.start()
     try:
-        with progress.listening(current.advance if sys.stderr.isatty() and not quiet else None):
+        with progress.listening(current.advance if is_watched else None):
             yield
     finally:
         current.clear()
@@ -102,6 +113,14 @@ def say(text: str, *, style: str | None = None, always: bool = False) -> None:
         Console(stderr=True, soft_wrap=True).out(one_line(text), style=style, highlight=False)
     else:
         print(one_line(text), file=sys.stderr)
+
+
+def ask(question: str) -> str | None:
+    """The answer, or None at the end of the input."""
+    clear_progress()
+    print(one_line(question), end=" ", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    return answer.strip() if answer else None
 
 
 def wants_table(format: str | None, output: Path | None) -> bool:

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import InputError, StoreError
 from .app import command, database
-from .terminal import counted, say
+from .terminal import ask, clear_progress, counted, say
 
 
 @command()
@@ -33,10 +33,11 @@ def delete(
             else f"the base {name} ({counted(db.base(name).version, 'version')})"
             for name in names
         ]
-        if not yes:
-            print(f"Delete {', '.join(doomed)}? [y/N] ", end="", file=sys.stderr, flush=True)
-            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-                raise InputError("nothing was deleted; answer y, or give --yes")
+        if not yes and (ask(f"Delete {', '.join(doomed)}? [y/N]") or "").lower() not in (
+            "y",
+            "yes",
+        ):
+            raise InputError("nothing was deleted; answer y, or give --yes")
         for name in names:
             db.delete_run(int(name)) if name.isdecimal() else db.delete_base(name)
         say(f"Deleted {', '.join(doomed)}. `funclass gc` frees the space.")
@@ -67,6 +68,7 @@ def check() -> None:
     """
     with database() as db:
         problems = db.check()
+        clear_progress()
         sys.stdout.writelines(f"{each}\n" for each in problems)
         if problems:
             raise StoreError(f"{db.path} has {counted(len(problems), 'problem')}; restore a backup")
