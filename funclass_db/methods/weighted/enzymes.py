@@ -1,7 +1,7 @@
 """Ceilings for EC numbers, which pass between homologues less safely than other classes.
 
-Calibration cannot learn them. A base holds few fusions, and few of the uncharacterised distant
-relatives of enzymes that every new genome has.
+Calibration does not learn them: a base holds few fusions, and few of the uncharacterised distant
+relatives of enzymes that every new genome has. The knots were set on one bacterial genome.
 """
 
 import numpy as np

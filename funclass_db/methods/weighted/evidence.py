@@ -76,9 +76,8 @@ class Gatherer:
             suggestions |= self._suggestions.of_own_domains(entries)
         if kind.hits and not self.covers_reference:
             library, (subjects, table) = self._library(kind), homology.subjects(self.knowledge)
-            panels += _panels(
-                library, library.profiles(homology, subjects, table), cases, sequences
-            )
+            profiles = library.profiles(homology, subjects, table)
+            panels += _panels(library, profiles, cases, sequences)
             suggestions |= self._suggestions.of_hits(subjects, table, homology.weight)
 
         witnesses = [

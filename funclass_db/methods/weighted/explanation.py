@@ -8,7 +8,7 @@ import numpy as np
 from .evidence import Evidence
 from .rows import Floats, Ints, shares, sums
 
-MAX_CLASSES = 5
+MAX_CLASSES = 10
 INSTANCES_A_CLASS = 3
 FEATURES_AN_INSTANCE = 4
 
@@ -55,14 +55,12 @@ def _instances_behind(evidence: Evidence, leading: Ints) -> tuple[Ints, Ints, Fl
     near = [panel.neighbours for panel in evidence.panels]
     votes = shares(evidence.homology.weight[..., None] * roster.known_in(evidence.voters))
     instances = np.hstack([evidence.voters, *(each.instances for each in near)])
-    weights = np.hstack([votes, *(each.weights for each in near)]) / (
-        len(near) + evidence.kind.hits
-    )
+    weights = np.hstack([votes, *(each.weights for each in near)])
+    weights /= len(near) + evidence.kind.hits
 
     queries = pairs.query[leading]
-    line, place = np.nonzero(
-        roster.has_class(instances[queries], pairs.class_number[leading, None])
-    )
+    in_class = roster.has_class(instances[queries], pairs.class_number[leading, None])
+    line, place = np.nonzero(in_class)
     keys, key_of = np.unique(
         line * len(roster) + instances[queries[line], place], return_inverse=True
     )

@@ -15,6 +15,8 @@ CAUTION = 0.75
 """The most confidence that there can be before calibration: under the `high` level."""
 NO_CALL, NO_CALL_BY_DEFAULT = 0.19, 0.49
 """Just under the `low` and `medium` levels."""
+SUREST = 0.995
+"""Certainty is kept for a query that is identical to an instance."""
 SIGNIFICANT = 1e-3
 """Hits with a larger E-value may be there by chance."""
 FULL_COSINE = 0.5
@@ -164,7 +166,8 @@ def _of_relatives(pairs: Pairs, consensus: Floats) -> list[Floats]:
 def _ceiling(evidence: Evidence, support: Floats) -> Floats:
     """Class frequencies alone make no call; composition or weak hits alone, only a `low` one."""
     floor = NO_CALL_BY_DEFAULT if evidence.kind.sequence else NO_CALL
-    ceiling = np.maximum(np.interp(support, [0.1, 0.25, 0.42, 0.6], [NO_CALL, 0.5, 0.8, 1]), floor)
+    by_support = np.interp(support, [0.1, 0.25, 0.42, 0.6], [NO_CALL, 0.5, 0.8, SUREST])
+    ceiling: Floats = np.maximum(by_support, floor)
     if not evidence.kind.annotation:
         by_chance = evidence.homology.best_evalue[evidence.pairs.query] > SIGNIFICANT
         ceiling = np.where(by_chance, np.minimum(ceiling, NO_CALL_BY_DEFAULT), ceiling)
