@@ -20,6 +20,7 @@ def widen_every_entry(store):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
     importing.BATCH = committing.BATCH = sweeping._STEP = 40
     classifying.BATCH = 10
     arguments = sys.argv[1:]

@@ -116,6 +116,7 @@ def test_a_kill_loses_nothing_and_the_command_can_be_repeated(lab, tmp_path, mon
         process.communicate(timeout=120)
         if process.returncode == 0:
             span *= 0.9  # it had ended already
+            assert span > 0.001, "the signal never stops it"
             continue
         kills += 1
         if (left := state(folder)) != after or after == before:
