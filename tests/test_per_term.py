@@ -136,7 +136,7 @@ def test_too_small_a_base_is_refused(db, go):
         bare.classify({"q": protein(1)}, method="svm")
 
 
-def test_the_twelve_way_table(db, go):
+def test_the_twelve_way_table(db, go, cli):
     found = db.evaluate("go", terms="sugar kinase", min_proteins=15, folds=2, methods="frequency")
     *twelve, other = found.tables[results.TWELVE_WAY]
     assert {(r["learner"], r["feature_selection"], r["weighted_interpro"]) for r in twelve} == set(
@@ -144,6 +144,8 @@ def test_the_twelve_way_table(db, go):
     )
     assert max(row["error"] for row in twelve) < 0.1
     assert (other["learner"], other["error"]) == ("frequency", 0.5)  # the folds are balanced
+    drawn = [line.split() for line in cli("evaluations", 1, "--format", "table").out.splitlines()]
+    assert ["GO:0000004", "svm", *(str(row["error"]) for row in twelve[4:8])] in drawn
     with pytest.raises(
         InputError, match="but has 20 and 0"
     ):  # the others are unknown in its branch

@@ -2,6 +2,8 @@
 
 import json
 import sys
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -228,7 +230,7 @@ class _View:
         elif self._drawn:
             for name, rows in tables.items():
                 if rows and name not in _LONG_TABLES:
-                    draw(*_cells(rows), title=TABLES[name])
+                    draw(*_NARROWER.get(name, _cells)(rows), title=TABLES[name])
             if more := [name for name in _LONG_TABLES if tables[name]]:
                 again = f"`funclass evaluations {evaluation.number}` with " * bool(
                     evaluation.number
@@ -249,8 +251,28 @@ class _View:
                 out.write("\n")
 
 
-def _cells(rows: list[Row]) -> tuple[list[str], list[list[object]]]:
+_Cells = tuple[list[str], list[list[object]]]
+
+
+def _cells(rows: list[Row]) -> _Cells:
     return list(rows[0] if rows else ()), [list(row.values()) for row in rows]
+
+
+def _candidates_across(rows: list[Row]) -> _Cells:
+    header, *body = ([column, *(row[column] for row in rows)] for column in rows[0])
+    return header, body
+
+
+def _switches_across(rows: list[Row]) -> _Cells:
+    """The rows of one term and learner come in the order of these columns."""
+    groups = groupby(rows, itemgetter("term", "learner"))
+    errors = (
+        [*key, *(row["error"] for row in group), None, None, None][:6] for key, group in groups
+    )
+    return ["term", "learner", "plain", "weighting", "selection", "both"], list(errors)
+
+
+_NARROWER = {"summary": _candidates_across, "twelve-way": _switches_across}
 
 
 @command()
