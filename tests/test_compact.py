@@ -174,3 +174,9 @@ def test_textbook_needs_no_measurement(db):
     train_families(db, 2, 4)
     done = db.compact("b", textbook=True)
     assert (done.after, done.accuracy) == (2, [])
+
+
+def test_a_crowd_of_identical_sequences_is_thinned(db):
+    sequences = {f"copy{n}": relative(n % 2, 0) for n in range(2400)}
+    db.train("b", {name: class_of(n % 2) for n, name in enumerate(sequences)}, sequences=sequences)
+    assert db.compact("b", textbook=True, method="frequency").after < 2400 / 5

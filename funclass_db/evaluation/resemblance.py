@@ -169,11 +169,13 @@ def _fill(
             order[place] = np.int64(holders.starts[key + 1] - holders.starts[key]) << 32 | key
         order = np.sort(order[order >> 32 > 1])
         spent = count = 0
-        for item in order:
+        least = LEAST_SHARED
+        for place, item in enumerate(order):
             spread, key = int(item >> 32), item & 0xFFFFFFFF
-            if spent == BUDGET:
+            if place and spent + spread > BUDGET:
+                least = min(least, place)  # in a huge family the budget reaches few features
                 break
-            weight, followed = _squared_idf(spread, proteins), min(spread, BUDGET - spent)
+            weight, followed = _squared_idf(spread, proteins), min(spread, BUDGET)
             spent += followed
             for other in holders.items[holders.starts[key] : holders.starts[key] + followed]:
                 if sums[other, 2] == 0:
@@ -181,8 +183,10 @@ def _fill(
                 sums[other, int(key >= seed_keys)] += weight
                 sums[other, 2] += 1
         for other in met[:count]:
-            if other != protein and sums[other, 2] >= LEAST_SHARED:
-                similarity = np.float32(0)
+            if other != protein and sums[other, 2] >= least:
+                # Ties fall at random, or identical sequences would all pick the same few.
+                pair = np.uint64(protein * 7919 + other) * _MIXER
+                similarity = np.float32((pair >> np.uint64(56)) * 1e-7)
                 for block in range(2):
                     similarity += sums[other, block] / norms[protein, block] / norms[other, block]
                 _insert(nearest.instances[protein], nearest.similarity[protein], other, similarity)
