@@ -90,7 +90,7 @@ def commit(store: Store, name: str, plan: Plan, origin: str, message: str) -> Co
     planned = _planned(store, name, plan)
     if planned.changes_nothing and planned.head:
         return Committed(planned.head, planned.draft, is_new=False)
-    with job(store) as work:
+    with job(store) as work, store.roomy():
         for attempt in count():
             # Losing race after race to quicker writers must end, so in the end take the lock.
             with store.writing() if attempt >= _ATTEMPTS_WITHOUT_LOCK else nullcontext():

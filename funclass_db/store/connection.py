@@ -20,7 +20,9 @@ from .binding import bound_to
 LOCK_WAIT_SECONDS = 300
 _MAX_PARAMETERS = 30_000
 _ROWS_PER_INSERT = 100
-_PRAGMAS = {"foreign_keys": 1, "cache_size": -65_536, "cache_spill": 0, "secure_delete": "FAST"}
+_CACHE_KIB = 8_192
+_BULK_CACHE_KIB = 262_144
+_PRAGMAS = {"foreign_keys": 1, "cache_size": -_CACHE_KIB, "cache_spill": 0, "secure_delete": "FAST"}
 
 Row = tuple[Any, ...]
 Item = TypeVar("Item")
@@ -94,6 +96,15 @@ class Store:
         self.require_writable()
         with self.reading(), self._transaction("BEGIN IMMEDIATE"):
             yield
+
+    @contextmanager
+    def roomy(self) -> Iterator[None]:
+        """Keep far more pages in memory, for work that goes all over the indexes."""
+        self.rows(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
+        try:
+            yield
+        finally:
+            self.rows(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
     def require_writable(self) -> None:
         if self.read_only:

@@ -30,7 +30,7 @@ class ImportCounts:
 @contextmanager
 def next_snapshot(store: Store, source: str, release: str) -> Iterator["SnapshotDraft"]:
     """Changes made in the block become one snapshot, or none if they fail or cancel out."""
-    with job(store, exclusive=True) as work:
+    with job(store, exclusive=True) as work, store.roomy():
         drop_unfinished_snapshot(store)
         draft = SnapshotDraft(work, source, release)
         try:
