@@ -26,7 +26,7 @@ COMMANDS = {
     "train": ["train", "ec", "labels.tsv"],
     "classify": CLASSIFY,
     "index": CLASSIFY,
-    "compact": ["compact", "ec", "--textbook"],
+    "compact": ["compact", "ec", "--textbook", "--method", "funclass"],
     "gc": ["gc"],
     "migration": ["--migrate", "bases"],
 }
