@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from funclass_db import progress
+from . import progress
 
 Arrays = Mapping[str, NDArray[Any]]
 

@@ -57,7 +57,7 @@ Seed = Annotated[int, typer.Option(metavar="N", help="Decides every random draw.
 
 @command()
 def evaluate(
-    bases: Annotated[list[str], typer.Argument(metavar="BASE[@V]...", show_default=False)],
+    bases: Annotated[list[str], typer.Argument(metavar="BASE[@V]", show_default=False)],
     method: Annotated[
         list[str] | None,
         typer.Option(
@@ -169,7 +169,7 @@ def evaluate(
 @command()
 def evaluations(
     number: Annotated[
-        int | None, typer.Argument(metavar="[NUMBER]", help="Show this one's tables.")
+        int | None, typer.Argument(metavar="NUMBER", help="Show this one's tables.")
     ] = None,
     table: Table = None,
     report: Report = None,

@@ -11,10 +11,10 @@ from scipy.sparse.csgraph import connected_components
 from ..errors import InputError, NotFoundError
 from ..lots import lot, shuffled
 from ..methods.knowledge import Knowledge
+from ..methods.transfer import significant
 from ..records import Hit
 from ..store.bulk import instance_columns
 from ..store.entries import load_organisms
-from .paging import close
 
 
 class Fold(NamedTuple):
@@ -43,6 +43,10 @@ def k_fold(
     for accession in sorted(drawn, key=number.__getitem__)[:sample]:
         tested[number[accession]].append(accession)
     return [Fold(each, frozenset(held_out[fold])) for fold, each in tested.items()]
+
+
+def close(hits: Sequence[Hit], max_identity: float) -> list[Hit]:
+    return [hit for hit in significant(hits) if hit.identity > max_identity]
 
 
 def homologues_together(

@@ -75,6 +75,11 @@ class Knowledge:
         """`ec`, `go` or `location` when labels came from that field of the entries, else empty."""
         return self.content.version.label_source
 
+    @property
+    def is_trial(self) -> bool:
+        """Whether any instance is held out or overridden."""
+        return bool(self.held_out or self._overrides)
+
     def seen(self, instance: Instance) -> Instance | None:
         """A stored instance as this trial sees it."""
         if instance.accession in self.held_out:
@@ -84,7 +89,7 @@ class Knowledge:
     def instances(self, accessions: Collection[str] | None = None) -> dict[str, Instance]:
         """These instances, or all in order of accession; negative and inactive ones too."""
         stored = self.content.instances(accessions)
-        if not (self.held_out or self._overrides):
+        if not self.is_trial:
             return stored
         return {key: seen for key, each in stored.items() if (seen := self.seen(each))}
 

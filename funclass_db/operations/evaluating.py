@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, Unpack
 
 from ..errors import InputError
 from ..evaluation import results, splits
 from ..evaluation.inconsistency import inconsistencies
 from ..evaluation.measures import information_accretion
-from ..evaluation.paging import past_close_hits
 from ..evaluation.results import Evaluation, Row, Tables
 from ..evaluation.splits import Fold
 from ..evaluation.tables import Scorecard, comparison
@@ -17,6 +17,7 @@ from ..lots import shuffled
 from ..methods.knowledge import Knowledge
 from ..progress import log
 from ..records import Hit, Instance
+from ..search.paging import past_close_hits
 from ..store import evaluations
 from ..store.connection import Store
 from ..store.content import Content
@@ -188,7 +189,8 @@ def _all_close_hits(
     usual = {
         s: found.hits for s, found in zip(sequences, first.homologues.find(sequences), strict=True)
     }
-    longer = past_close_hits(first.reference.targets, usual, identity, plan.sensitive, plan.threads)
+    close = partial(splits.close, max_identity=identity)
+    longer = past_close_hits(first.reference.targets, usual, close, plan.sensitive, plan.threads)
     for each in versions:
         each.knowledge.homologues.substitute(longer)
     return search_all(first, entries)

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from funclass_db.search.targets import SequenceTargets, Targets
+from .targets import SequenceTargets, Targets
 
 if TYPE_CHECKING:
-    from funclass_db.search.searcher import Searcher
+    from .searcher import Searcher
 
 __all__ = ["REVISION", "Searcher", "SequenceTargets", "Targets"]
 
@@ -16,6 +16,6 @@ REVISION = 1
 def __getattr__(name: str) -> Any:
     if name != "Searcher":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from funclass_db.search.searcher import Searcher  # loads NumPy
+    from .searcher import Searcher  # loads NumPy
 
     return Searcher

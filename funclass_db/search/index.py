@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from funclass_db import cache, progress
-from funclass_db.errors import StoreError
-from funclass_db.records import digest_of
-from funclass_db.search.native import source_hash
-from funclass_db.search.segments import LARGE, SMALL, Seeding, as_segment, build_segment, lengths_of
-from funclass_db.search.targets import Targets
+from .. import cache, progress
+from ..errors import StoreError
+from ..records import digest_of
+from .native import source_hash
+from .segments import LARGE, SMALL, Seeding, as_segment, build_segment, lengths_of
+from .targets import Targets
 
 LARGE_FROM = 24_000_000
 """Residues of distinct sequences from which seeds are longer and sparser."""

@@ -16,7 +16,7 @@ import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
-from funclass_db import cache, progress
+from .. import cache, progress
 
 _linking = threading.Lock()
 
@@ -75,7 +75,7 @@ def _engine() -> Any:
 
     def build() -> cache.Arrays:
         progress.report("Compiling the search", 0, 1)
-        from funclass_db.search.kernels.compiler import object_code
+        from .kernels.compiler import object_code
 
         code = np.frombuffer(object_code(machine), np.uint8)
         progress.report("Compiling the search", 1, 1)

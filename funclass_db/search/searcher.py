@@ -1,7 +1,6 @@
 """Search batches of sequences on several threads, and turn alignments into hits."""
 
 import math
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,13 +10,14 @@ from itertools import pairwise, repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from funclass_db import limits
-from funclass_db.errors import InputError
-from funclass_db.records import Hit
-from funclass_db.search import layout, native
-from funclass_db.search.index import Index
-from funclass_db.search.settings import choose_settings
-from funclass_db.search.targets import Targets
+from .. import limits
+from ..errors import InputError
+from ..parallel import usable_cores
+from ..records import Hit
+from . import layout, native
+from .index import Index
+from .settings import choose_settings
+from .targets import Targets
 
 MAX_EVALUE = 1.0
 MAX_SEQUENCES = 32
@@ -54,7 +54,7 @@ class Searcher:
             raise InputError(f"the number of threads must be at least 1, not {threads}")
         self._targets = targets
         self._sensitive = sensitive
-        self._threads = threads or _usable_cores()
+        self._threads = threads or usable_cores()
         self._extra_residues = extra_residues
         self._opening = threading.Lock()
         self._opened: Index | None = None
@@ -177,10 +177,3 @@ def _chunks(sequences: list[str], threads: int) -> Iterator[list[str]]:
         if size >= limit or end == len(sequences):
             yield sequences[start:end]
             start, size = end, 0
-
-
-def _usable_cores() -> int:
-    """A cluster job may use fewer cores than its machine has."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from funclass_db import cache, limits, progress
-from funclass_db.errors import InputError
-from funclass_db.search import layout, native
+from .. import cache, limits, progress
+from ..errors import InputError
+from . import layout, native
 
 _STEP = 1 << 21
 """Residues or seeds for each call of a kernel, between which Ctrl-C is heard."""

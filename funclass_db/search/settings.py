@@ -2,8 +2,8 @@
 
 import math
 
-from funclass_db.search.index import LARGE_FROM
-from funclass_db.search.layout import Settings
+from .index import LARGE_FROM
+from .layout import Settings
 
 # Settings at two sizes in residues, for each kind of index, by whether the search is sensitive.
 # Their order is word score, word drop, seed score, window score, candidates and band margin.

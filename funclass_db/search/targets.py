@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
-from funclass_db.records import digest_of
+from ..records import digest_of
 
 
 class Targets(Protocol):

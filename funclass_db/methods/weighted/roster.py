@@ -127,6 +127,8 @@ def _lots(accessions: list[bytes]) -> Ints:
 
 def _seen_instances(knowledge: Knowledge) -> InstanceColumns:
     stored = instance_columns(knowledge.content)
+    if not knowledge.is_trial:
+        return stored
     seen = InstanceColumns([], [], [], [], [])
     for accession, classes, private, active, taxa in zip(*stored, strict=True):
         if instance := knowledge.seen(Instance(accession, classes, private == 1, active == 1)):

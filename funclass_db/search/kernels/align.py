@@ -7,8 +7,9 @@ query's stripes. Only best scores are stored: the traceback finds gaps again fro
 
 from typing import Any, NamedTuple
 
-from funclass_db.search.kernels.composition import LETTER
-from funclass_db.search.kernels.machine import (
+from ..layout import I8, LANES, MASKED, MAX_BAND, U8
+from .composition import LETTER
+from .machine import (
     advance,
     at,
     kernel,
@@ -26,8 +27,7 @@ from funclass_db.search.kernels.machine import (
     splat,
     store,
 )
-from funclass_db.search.kernels.tables import BLOSUM, GAP_EXTEND, GAP_OPEN
-from funclass_db.search.layout import I8, LANES, MASKED, MAX_BAND, U8
+from .tables import BLOSUM, GAP_EXTEND, GAP_OPEN
 
 NARROW_LIMIT = 32_000
 """A score from which 16-bit cells may have overflowed."""

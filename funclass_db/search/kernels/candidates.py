@@ -2,11 +2,7 @@
 
 from collections.abc import Sequence
 
-from funclass_db.search.kernels.align import NARROW_LIMIT, Pair, Path, fill_band, trace
-from funclass_db.search.kernels.composition import count_letters, score_scale
-from funclass_db.search.kernels.diagonals import FIELD, FIELD_MASK
-from funclass_db.search.kernels.machine import advance, kernel, larger, smaller
-from funclass_db.search.layout import (
+from ..layout import (
     CODES,
     DIAGONALS,
     FOUND_WORDS,
@@ -17,6 +13,10 @@ from funclass_db.search.layout import (
     Scratch,
     Segment,
 )
+from .align import NARROW_LIMIT, Pair, Path, fill_band, trace
+from .composition import count_letters, score_scale
+from .diagonals import FIELD, FIELD_MASK
+from .machine import advance, kernel, larger, smaller
 
 JOINING_COST = 50
 """What chance and a gap take from a further stretch, in the prefilter's units."""

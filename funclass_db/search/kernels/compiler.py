@@ -6,8 +6,8 @@ import llvmlite.binding as llvm
 import numba
 from numba import types
 
-from funclass_db.search.kernels import entry
-from funclass_db.search.kernels.machine import OPTIONS
+from . import entry
+from .machine import OPTIONS
 
 
 def object_code(machine: Any) -> bytes:

@@ -1,7 +1,8 @@
 """Keep biased composition from passing for homology."""
 
-from funclass_db.search.kernels.machine import at, kernel, larger, smaller, stack_words
-from funclass_db.search.kernels.tables import (
+from ..layout import BLANK, I8, I64, MASKED, U8
+from .machine import at, kernel, larger, smaller, stack_words
+from .tables import (
     BLOSUM,
     CONCENTRATION_STEP,
     EXPECTED,
@@ -11,7 +12,6 @@ from funclass_db.search.kernels.tables import (
     SCALED_ODDS,
     SCALES,
 )
-from funclass_db.search.layout import BLANK, I8, I64, MASKED, U8
 
 LETTER = MASKED - 1
 BIAS_REACH = 20

@@ -4,8 +4,7 @@ A match is one integer: a query position, and in its low half a seed, later that
 in the segment. Its shift is the place minus the position.
 """
 
-from funclass_db.search.kernels.machine import advance, at, kernel, larger, prefetch, smaller
-from funclass_db.search.layout import (
+from ..layout import (
     CODES,
     DIAGONALS,
     FOUND_WORDS,
@@ -18,6 +17,7 @@ from funclass_db.search.layout import (
     Scratch,
     Segment,
 )
+from .machine import advance, at, kernel, larger, prefetch, smaller
 
 WINDOW_CENTRE, WINDOW_REACH = 4, 24
 MATCHES_AHEAD = 16

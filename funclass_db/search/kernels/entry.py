@@ -2,20 +2,7 @@
 
 from collections.abc import Sequence
 
-from funclass_db.search.kernels.align import Pair, Path
-from funclass_db.search.kernels.candidates import align, corrected_score, rank_targets, segment_of
-from funclass_db.search.kernels.composition import LETTER, local_bias, mask
-from funclass_db.search.kernels.machine import advance, at, kernel, larger, prefetch, smaller
-from funclass_db.search.kernels.seeds import find_diagonals, word_at
-from funclass_db.search.kernels.tables import (
-    BLOSUM,
-    FILTER_SCORES,
-    FLANK_OFFSETS,
-    GROUP,
-    GROUP_SCORES,
-    NO_GROUP,
-)
-from funclass_db.search.layout import (
+from ..layout import (
     BLANK,
     BLOCK,
     BLOCK_BYTES,
@@ -32,6 +19,19 @@ from funclass_db.search.layout import (
     Scratch,
     Segment,
     Settings,
+)
+from .align import Pair, Path
+from .candidates import align, corrected_score, rank_targets, segment_of
+from .composition import LETTER, local_bias, mask
+from .machine import advance, at, kernel, larger, prefetch, smaller
+from .seeds import find_diagonals, word_at
+from .tables import (
+    BLOSUM,
+    FILTER_SCORES,
+    FLANK_OFFSETS,
+    GROUP,
+    GROUP_SCORES,
+    NO_GROUP,
 )
 
 COLUMNS = len(Alignment._fields)

@@ -5,8 +5,22 @@ flanks stored beside the word, and a window of the target itself. What passes de
 query and that target alone, never on how targets are arranged in segments.
 """
 
-from funclass_db.search.kernels.diagonals import LOW_HALF, extend_matches
-from funclass_db.search.kernels.machine import (
+from ..layout import (
+    BLOCK,
+    BLOCK_BUFFER,
+    BLOCK_BYTES,
+    I32,
+    MARGIN,
+    MAX_WORDS,
+    PLANES,
+    SEEN_SLOTS,
+    U8,
+    Scratch,
+    Segment,
+    Settings,
+)
+from .diagonals import LOW_HALF, extend_matches
+from .machine import (
     advance,
     at,
     kernel,
@@ -20,27 +34,13 @@ from funclass_db.search.kernels.machine import (
     store,
     sum_nibble_scores,
 )
-from funclass_db.search.kernels.tables import (
+from .tables import (
     FLANK_OFFSETS,
     GROUP,
     GROUP_SCORES,
     GROUPS_BY_SCORE,
     NO_GROUP,
     WORD_OFFSETS,
-)
-from funclass_db.search.layout import (
-    BLOCK,
-    BLOCK_BUFFER,
-    BLOCK_BYTES,
-    I32,
-    MARGIN,
-    MAX_WORDS,
-    PLANES,
-    SEEN_SLOTS,
-    U8,
-    Scratch,
-    Segment,
-    Settings,
 )
 
 WORDS_AHEAD = 4

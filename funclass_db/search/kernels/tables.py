@@ -5,7 +5,7 @@ from string import ascii_uppercase
 import numpy as np
 from Bio.Align import substitution_matrices
 
-from funclass_db.search.layout import BLANK, CODES, MARGIN, PLANES
+from ..layout import BLANK, CODES, MARGIN, PLANES
 
 GAP_OPEN, GAP_EXTEND = 11, 1
 UNGAPPED_LAMBDA = 0.3176

@@ -1,33 +1,28 @@
 """Searching past a large family, whose close members fill all the places in a list of hits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 
 import numpy as np
 
-from ..methods.transfer import significant
 from ..parallel import parallel_map
 from ..records import Hit
-from ..search import Targets
-from ..search.index import Index
-from ..search.searcher import MAX_SEQUENCES, Searcher
-
-
-def close(hits: Sequence[Hit], max_identity: float) -> list[Hit]:
-    return [hit for hit in significant(hits) if hit.identity > max_identity]
+from .index import Index
+from .searcher import MAX_SEQUENCES, Searcher
+from .targets import Targets
 
 
 def past_close_hits(
     targets: Targets,
     hits: Mapping[str, tuple[Hit, ...]],
-    max_identity: float,
+    close: Callable[[Sequence[Hit]], list[Hit]],
     sensitive: bool,
     threads: int | None,
 ) -> dict[str, tuple[Hit, ...]]:
     """For each sequence whose `hits` are crowded: all its close hits, and the best of the rest."""
 
     def is_crowded(page: Sequence[Hit]) -> bool:
-        return len(page) >= MAX_SEQUENCES and bool(close(page, max_identity))
+        return len(page) >= MAX_SEQUENCES and bool(close(page))
 
     if not (crowded := [sequence for sequence, page in hits.items() if is_crowded(page)]):
         return {}
@@ -39,7 +34,7 @@ def past_close_hits(
     def search(sequence: str) -> tuple[Hit, ...]:
         searcher, page, passed = _Narrowed(targets, index, sensitive), hits[sequence], []
         while is_crowded(page):
-            passed += (found := close(page, max_identity))
+            passed += (found := close(page))
             searcher.leave_out([number_of[hit.subject] for hit in found])
             (page,) = searcher.search([sequence])
         return tuple(sorted([*passed, *page], key=lambda hit: (-hit.bits, hit.subject)))
