@@ -1,5 +1,7 @@
 """The command line, one group of commands a module. Commands only parse and print."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -46,6 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     # Our own threads use the cores; a second pool in BLAS only slows start-up and small solves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # or Python spends a tenth of a short command tidying up to exit
     try:
         try:
             app(arguments, prog_name="funclass")

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 from xopen import xopen
 
@@ -85,10 +85,9 @@ class _Counted(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.stream.read(len(buffer))
-        buffer[: len(data)] = data
-        self.done += len(data)
-        return len(data)
+        count = cast(io.BufferedIOBase, self.stream).readinto(buffer)
+        self.done += count
+        return count
 
 
 class Source:

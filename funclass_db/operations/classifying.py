@@ -71,6 +71,7 @@ def reclassify(
 ) -> tuple[Store, RunInfo]:
     store = content.store
     work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
+    work.hits_are_stored = settings.sensitive == run.settings.sensitive
     queries = outcomes.submissions(store, run.number)
     return work.run(queries, run.queries, run.input_digest, f"queries of run {run.number}")
 
@@ -85,6 +86,8 @@ class _Work:
     """The one that was asked for, if any."""
     any_snapshot: bool = False
     """Nothing read so far depends on the reference, so a newer one would do as well."""
+    hits_are_stored: bool = False
+    """A second thread would then only fight this one for Python's lock."""
 
     @few_collections()
     def run(
@@ -175,7 +178,7 @@ class _Work:
             return batch, knowledge.homologues.find(wanted)
 
         batches = batched(queries, BATCH)
-        if self.how.threads == 1:
+        if self.how.threads == 1 or self.hits_are_stored:
             yield from map(search, batches)
             return
         with ThreadPoolExecutor(1) as searcher:

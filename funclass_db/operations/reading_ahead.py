@@ -4,8 +4,8 @@ It is a plain subprocess: `multiprocessing` would fork a threaded caller, or run
 """
 
 import logging
+import marshal
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -41,7 +41,7 @@ def _from_process(path: PathLike, size: int) -> Iterator[Packed]:
         assert reader.stdout
         try:
             while True:
-                kind, *content = pickle.load(reader.stdout)
+                kind, *content = marshal.loads(marshal.load(reader.stdout))
                 if kind == "end":
                     return
                 if kind == "error":
@@ -51,16 +51,16 @@ def _from_process(path: PathLike, size: int) -> Iterator[Packed]:
                 elif kind == "progress":
                     progress.report(*content)
                 else:
-                    yield content[0]
-        except (EOFError, pickle.UnpicklingError):
+                    yield Packed(**content[0])
+        except EOFError:
             raise InputError("the process that was reading it was stopped", path) from None
         finally:
             reader.kill()
 
 
 def _send(*message: object) -> None:
-    # Pickled first, since the pipe blocks until the writer has stored the batch before.
-    sys.stdout.buffer.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    # As one bytes object, which is read in one piece: `marshal.load` reads item by item.
+    marshal.dump(marshal.dumps(message), sys.stdout.buffer)
     sys.stdout.buffer.flush()
 
 
@@ -76,10 +76,10 @@ def _serve(path: str, size: int) -> None:
     try:
         with few_collections(), progress.listening(lambda *state: _send("progress", *state)):
             for batch in _packed(path, size):
-                _send("batch", batch)
+                _send("batch", vars(batch))
         _send("end")
     except InputError as error:
-        _send("error", error.cause, error.path, error.line)
+        _send("error", error.cause, path, error.line)
     except BrokenPipeError:
         os._exit(0)
 

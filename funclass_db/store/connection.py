@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,7 +22,13 @@ _MAX_PARAMETERS = 30_000
 _ROWS_PER_INSERT = 100
 _CACHE_KIB = 8_192
 _BULK_CACHE_KIB = 262_144
-_PRAGMAS = {"foreign_keys": 1, "cache_size": -_CACHE_KIB, "cache_spill": 0, "secure_delete": "FAST"}
+_PRAGMAS = {
+    "foreign_keys": 1,
+    "temp_store": "DEFAULT",
+    "cache_size": -_CACHE_KIB,
+    "cache_spill": 0,
+    "secure_delete": "FAST",
+}
 
 Row = tuple[Any, ...]
 Item = TypeVar("Item")
@@ -57,6 +63,7 @@ class Store:
             pragmas=_PRAGMAS,
             timeout=LOCK_WAIT_SECONDS,
         )
+        self.last_scheme: object = None
         self._prepared = False
         if exists:
             self.prepare()
@@ -97,14 +104,23 @@ class Store:
         with self.reading(), self._transaction("BEGIN IMMEDIATE"):
             yield
 
-    @contextmanager
-    def roomy(self) -> Iterator[None]:
+    def roomy(self) -> AbstractContextManager[None]:
         """Keep far more pages in memory, for work that goes all over the indexes."""
-        self.rows(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
+        return self._setting(cache_size=-_BULK_CACHE_KIB, temp_store="MEMORY")
+
+    def unchecked(self) -> AbstractContextManager[None]:
+        """Around a transaction that only refers to rows which it has itself looked up or made."""
+        return self._setting(foreign_keys=0)
+
+    @contextmanager
+    def _setting(self, **pragmas: object) -> Iterator[None]:
+        for name, value in pragmas.items():
+            self.rows(f"PRAGMA {name} = {value}")
         try:
             yield
         finally:
-            self.rows(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            for name in pragmas:
+                self.rows(f"PRAGMA {name} = {_PRAGMAS[name]}")
 
     def require_writable(self) -> None:
         if self.read_only:
@@ -158,7 +174,8 @@ class Store:
     def insert(self, table: str, columns: str, rows: Sequence[Row]) -> None:
         """Bulk load, inside `writing`. Many rows a statement halve the cost of a row."""
         one = f"({','.join('?' * (columns.count(',') + 1))})"
-        into = f"INSERT INTO {table} ({columns}) VALUES "
+        # FAIL needs no journal for the statement; the transaction is rolled back in any case.
+        into = f"INSERT OR FAIL INTO {table} ({columns}) VALUES "
         whole = len(rows) - len(rows) % _ROWS_PER_INSERT
         blocks = (
             tuple(chain.from_iterable(rows[start : start + _ROWS_PER_INSERT]))

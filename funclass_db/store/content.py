@@ -14,7 +14,7 @@ from .connection import Row, Store
 from .entries import load_entries
 from .interning import Terms, term_lists
 from .reference import Reference, Revision, in_snapshot
-from .schemes import StoredScheme
+from .schemes import StoredScheme, stored_scheme
 from .versions import VersionInfo, line_of
 from .words import load_words
 
@@ -68,7 +68,7 @@ class Content:
 
     @cached_property
     def scheme(self) -> StoredScheme:
-        return StoredScheme(self.store, self.version.scheme_id)
+        return stored_scheme(self.store, self.version.scheme_id)
 
     @cached_property
     def words(self) -> frozenset[str]:

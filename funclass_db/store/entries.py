@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..records import Entry
-from .connection import Store
-from .interning import intern_lists, intern_rows, term_lists
+from .connection import Row, Store
+from .interning import gist_key, intern_lists, intern_rows, term_lists
 from .packing import Packed, entry_digest, go_pairs, split_lineage
 
 _Organism = tuple[str, int | None, tuple[str, ...]]
@@ -17,12 +17,16 @@ def insert_entries(
 ) -> range:
     """Store these entries as new revisions, inside `writing`, and return their ids."""
     entries = [packed.entries[accession] for accession in accessions]
-    used = set[bytes | None]().union(*(each[5] for each in entries))
+    used = set[bytes | None]().union(*(each[4] for each in entries))
 
     def needed(rows: dict[bytes, Any]) -> dict[bytes, Any]:
         return {digest: row for digest, row in rows.items() if digest in used}
 
-    phrase = intern_rows(store, "phrase", ", text, gist", needed(packed.phrases))[0].get
+    names = intern_rows(store, "phrase", ", text", needed(packed.names))[0]
+    functions = intern_rows(store, "phrase", ", text, gist", needed(packed.functions), _with_gist)[
+        0
+    ]
+    phrase = (names | functions).get
     organism = intern_rows(
         store, "organism", ", name, taxon_id, lineage", needed(packed.organisms)
     )[0].get
@@ -31,7 +35,7 @@ def insert_entries(
     ids = range(first := store.next_id("entry"), first + len(entries))
     rows, aliases = [], []
     for number, accession, entry in zip(ids, accessions, entries, strict=True):
-        digest, _, _, private, entry_name, values, others, _ = entry
+        digest, _, private, entry_name, values, others, _ = entry
         name, function, species, residues, keywords, locations, ec, interpro, go = values
         rows.append((
             number, accession, digest, private, since, entry_name,
@@ -47,6 +51,10 @@ def insert_entries(
     )
     store.insert("alias", "entry_id, kind, text", aliases)
     return ids
+
+
+def _with_gist(row: Row) -> Row:
+    return *row, gist_key(row[0])
 
 
 def ensure_entries(store: Store, entries: Sequence[Entry]) -> dict[bytes, int]:

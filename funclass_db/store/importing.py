@@ -11,7 +11,7 @@ from .connection import Store, batched
 from .digests import Tally, now
 from .entries import insert_entries, load_entries
 from .jobs import Job, job
-from .packing import Packed, PackedEntry, target_digest, updated
+from .packing import Packed, PackedEntry, updated
 from .reference import Reference, in_snapshot
 from .sweeping import drop_unfinished_snapshot, sweep_values
 
@@ -65,21 +65,21 @@ class SnapshotDraft:
         old = load_entries(self._store, partial).values()
         packed.add([updated(each, packed.unpacked(each.accession)) for each in old])
         new = []
-        for accession, (digest, target, length, *_) in packed.entries.items():
+        for accession, (digest, length, _, _, values, _, _) in packed.entries.items():
             if accession in stored and stored[accession][1] == digest:
                 del stored[accession]
                 self.counts.unchanged += 1
                 continue
             new.append(accession)
             self._content.add(digest)
-            if target:
-                self._sequences.add(target)
+            if length:
+                self._sequences.add(_target_digest(accession, values[3]))
                 self._residues += length
         self._entries += len(new)
         self.counts.changed += len(stored)
         self.counts.added += len(new) - len(stored)
         if new:
-            with self._writing():
+            with self._store.unchecked(), self._writing():
                 self._remove(stored)
                 insert_entries(self._store, packed, new, self._number)
 
@@ -166,8 +166,13 @@ class SnapshotDraft:
         for accession, (_, digest, sequence_digest, length) in stored.items():
             self._content.remove(digest)
             if length:
-                self._sequences.remove(target_digest(accession, sequence_digest))
+                self._sequences.remove(_target_digest(accession, sequence_digest))
                 self._residues -= length
         self._entries -= len(stored)
         for ids in batched((row[0] for row in stored.values()), BATCH):
             self._store.rows_in("UPDATE entry SET until = ? WHERE id IN ({})", ids, self._number)
+
+
+def _target_digest(accession: str, sequence_digest: bytes) -> bytes:
+    """Of an accession with its sequence, which is all that the search sees of an entry."""
+    return digest_of(f"{accession} {sequence_digest.hex()}")

@@ -4,7 +4,7 @@ Call the `intern_` functions in the transaction that stores the rows which refer
 between transactions, gc may free any value that nothing refers to.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
 
 from ..records import digest_of
@@ -17,14 +17,20 @@ EVIDENCE_SEPARATOR = "\x1e"
 
 
 def intern_rows(
-    store: Store, table: str, columns: str, rows: Mapping[bytes, Row]
+    store: Store,
+    table: str,
+    columns: str,
+    rows: Mapping[bytes, Row],
+    completed: Callable[[Row], Row] = tuple,
 ) -> tuple[dict[bytes, int], list[bytes]]:
-    """The id of each row by its digest, and the digests that were new."""
+    """The id of each row by its digest, and the new digests, whose rows get `completed`."""
     sql = f"SELECT digest, id FROM {table} WHERE digest IN ({{}})"
     ids: dict[bytes, int] = dict(store.rows_in(sql, rows))
     new = [digest for digest in rows if digest not in ids]
     ids.update(zip(new, count(store.next_id(table))))
-    store.insert(table, f"id, digest{columns}", [(ids[key], key, *rows[key]) for key in new])
+    store.insert(
+        table, f"id, digest{columns}", [(ids[key], key, *completed(rows[key])) for key in new]
+    )
     return ids, new
 
 

@@ -8,15 +8,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..records import Entry, digest_of
-from .interning import EVIDENCE_SEPARATOR, Terms, gist_key, list_digest
+from .interning import EVIDENCE_SEPARATOR, Terms, list_digest
 
 LINEAGE_SEPARATOR = "; "
 
 
 class PackedEntry(NamedTuple):
     digest: bytes
-    target_digest: bytes | None
-    """Of the accession with its sequence, which is all that the search sees."""
     length: int
     private: int
     entry_name: str
@@ -31,7 +29,8 @@ class Packed:
     """Each table's rows, by digest. Entries are plain tuples, which cross a pipe faster."""
 
     entries: dict[str, tuple[Any, ...]] = field(default_factory=dict)
-    phrases: dict[bytes, tuple[str, bytes | None]] = field(default_factory=dict)
+    names: dict[bytes, tuple[str]] = field(default_factory=dict)
+    functions: dict[bytes, tuple[str]] = field(default_factory=dict)
     organisms: dict[bytes, tuple[str, int | None, str]] = field(default_factory=dict)
     sequences: dict[bytes, tuple[int, str]] = field(default_factory=dict)
     lists: dict[bytes, Terms] = field(default_factory=dict)
@@ -46,19 +45,18 @@ class Packed:
                 e = updated(self.unpacked(e.accession), e)
             if e.name not in names:
                 digest = names[e.name] = digest_of(f"name {e.name}")
-                self.phrases[digest] = e.name, None
+                self.names[digest] = (e.name,)
             if e.function not in functions:
                 digest = functions[e.function] = digest_of(f"function {e.function}")
-                self.phrases[digest] = e.function, gist_key(e.function)
+                self.functions[digest] = (e.function,)
             if (organism := (e.organism, e.taxon_id, e.lineage)) not in seen:
                 row = e.organism, e.taxon_id, LINEAGE_SEPARATOR.join(e.lineage)
                 digest = seen[organism] = digest_of("{}\n{}\n{}".format(*row))
                 self.organisms[digest] = row
-            sequence = target = None
+            sequence = None
             if e.sequence:
                 sequence = digest_of(e.sequence)
                 self.sequences[sequence] = len(e.sequence), e.sequence
-                target = target_digest(e.accession, sequence)
             values = [names[e.name], functions[e.function], seen[organism], sequence]
             go = tuple([f"{t}{EVIDENCE_SEPARATOR}{code}" if code else t for t, code in e.go])
             for terms in (e.keywords, e.locations, e.ec, e.interpro, go):
@@ -70,7 +68,7 @@ class Packed:
             aliases += [("locus", each) for each in e.loci]
             aliases += [("secondary", each) for each in e.secondary_accessions]
             self.entries[e.accession] = (
-                *(entry_digest(e), target, len(e.sequence), int(e.private), e.entry_name),
+                *(entry_digest(e), len(e.sequence), int(e.private), e.entry_name),
                 *(tuple(values), aliases, e.missing),
             )
         return self
@@ -87,11 +85,11 @@ class Packed:
         return Entry(
             accession,
             packed.entry_name,
-            name=self.phrases[name][0] if name else "",
+            name=self.names[name][0] if name else "",
             organism=species,
             taxon_id=taxon,
             lineage=split_lineage(lineage),
-            function=self.phrases[function][0] if function else "",
+            function=self.functions[function][0] if function else "",
             keywords=keywords,
             locations=locations,
             ec=ec,
@@ -115,10 +113,6 @@ def entry_digest(entry: Entry) -> bytes:
         f"{join(map(join, e.go))}\n{e.sequence}\n{join(e.secondary_accessions)}\n{join(e.loci)}\n"
         f"{join(e.genes)}\n{e.private}"
     )
-
-
-def target_digest(accession: str, sequence_digest: bytes) -> bytes:
-    return digest_of(f"{accession} {sequence_digest.hex()}")
 
 
 def go_pairs(terms: Terms) -> tuple[tuple[str, str], ...]:

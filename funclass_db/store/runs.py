@@ -13,7 +13,7 @@ from .content import Content
 from .digests import now
 from .jobs import Job
 from .reference import SnapshotInfo
-from .schemes import StoredScheme, save_scheme
+from .schemes import StoredScheme, save_scheme, stored_scheme
 from .sweeping import empty_run
 from .words import save_words
 
@@ -81,7 +81,7 @@ def version_of(store: Store, run: RunInfo) -> versions.VersionInfo:
 
 
 def scheme_of(store: Store, run: RunInfo) -> StoredScheme:
-    return StoredScheme(store, version_of(store, run).scheme_id)
+    return stored_scheme(store, version_of(store, run).scheme_id)
 
 
 def require_kept(store: Store, version_id: int, snapshot: int) -> None:

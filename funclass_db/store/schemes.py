@@ -45,6 +45,15 @@ class StoredScheme(Scheme):
         return dict(self.store.rows_in(sql, class_ids))
 
 
+def stored_scheme(store: Store, number: int) -> StoredScheme:
+    """The one last used is kept, with what it has read: a run and its summary share a scheme."""
+    fresh, last = StoredScheme(store, number), store.last_scheme
+    if isinstance(last, StoredScheme) and (last.digest, last.chain) == (fresh.digest, fresh.chain):
+        return last
+    store.last_scheme = fresh
+    return fresh
+
+
 class _StoredClasses(Mapping[str, SchemeClass]):
     """A run needs few of GO's 40,000 terms, so they are read singly while that is cheaper."""
 
@@ -123,7 +132,7 @@ def save_scheme(store: Store, scheme: Scheme, last: StoredScheme | None = None) 
 
 def cached_scheme(store: Store, notation: Notation) -> StoredScheme | None:
     number = store.value("SELECT scheme_id FROM cached_scheme WHERE notation = ?", notation)
-    return None if number is None else StoredScheme(store, number)
+    return None if number is None else stored_scheme(store, number)
 
 
 def cache_scheme(store: Store, scheme: Scheme) -> None:
