@@ -14,7 +14,7 @@ from .sampling import sample
 from .signals import signals_of
 
 MAX_QUERIES = 5000
-MAX_QUERIES_IN_LARGE_BASE = 2000
+MAX_QUERIES_IN_LARGE_BASE = 1500
 MAX_PAIRS = 1_000_000
 MIN_QUERIES = 50
 """With fewer instances that have any evidence, there is no calibration."""
