@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Generator, Iterator
 from pathlib import Path
+from typing import Any
 
 from .. import progress
 from ..errors import InputError
@@ -58,7 +59,7 @@ def _from_process(path: PathLike, size: int) -> Iterator[Packed]:
             reader.kill()
 
 
-def _send(*message: object) -> None:
+def _send(*message: Any) -> None:
     # As one bytes object, which is read in one piece: `marshal.load` reads item by item.
     marshal.dump(marshal.dumps(message), sys.stdout.buffer)
     sys.stdout.buffer.flush()
