@@ -81,6 +81,7 @@ def session(*, quiet: bool) -> Iterator[None]:
     current = _Session(quiet)
     _sessions.append(current)
     progress.log.addHandler(current)
+    level = progress.log.level
     progress.log.setLevel(logging.INFO)
     is_watched = sys.stderr.isatty() and not quiet
     if is_watched:
@@ -90,6 +91,7 @@ def session(*, quiet: bool) -> Iterator[None]:
             yield
     finally:
         current.clear()
+        progress.log.setLevel(level)
         progress.log.removeHandler(_sessions.pop())
 
 
