@@ -1,11 +1,13 @@
 """Commands that show bases and their history."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import InputError
 from ..results import ClassCount
+from ..store.versions import VersionInfo
 from .app import Output, TableFormat, VersionName, checked_output, command, database
 from .terminal import show, wants_table
 
@@ -24,8 +26,7 @@ def bases(format: TableFormat = None, output: Output = None) -> None:
       funclass bases --format json
     """
     with database() as db:
-        rows = (each[: len(_VERSION_COLUMNS)] for each in db.bases())
-        show(_VERSION_COLUMNS, rows, format, checked_output(output))
+        _show_versions(db.bases(), format, output)
 
 
 @command()
@@ -37,8 +38,19 @@ def log(base: VersionName, format: TableFormat = None, output: Output = None) ->
       funclass log riley
     """
     with database() as db:
-        rows = (each[: len(_VERSION_COLUMNS)] for each in db.log(base))
+        _show_versions(db.log(base), format, output)
+
+
+def _show_versions(versions: list[VersionInfo], format: str | None, output: Path | None) -> None:
+    if not wants_table(format, output):
+        rows = (each[: len(_VERSION_COLUMNS)] for each in versions)
         show(_VERSION_COLUMNS, rows, format, checked_output(output))
+        return
+    brief = (
+        (" ".join([str(v), *v.tags]), v.instances, v.active, v.origin, v.message, v.created[:10])
+        for v in versions
+    )
+    show(("version", "instances", "active", "origin", "message", "date"), brief, format, None)
 
 
 @command()

@@ -11,7 +11,7 @@ from .. import operations
 from ..base import Base
 from ..errors import NotFoundError
 from ..formats.output.tables import cell_text, format_of, guarded
-from ..results import PREDICTION_COLUMNS, Decision
+from ..results import PREDICTION_COLUMNS, Decision, RunInfo
 from ..run import Run
 from ..scheme import full_title
 from ..settings import Settings
@@ -33,29 +33,32 @@ def runs(
     Example:
       funclass runs --base riley
     """
-    columns = (
-        "run",
-        "base",
-        "version",
-        "snapshot",
-        "method",
-        "settings",
-        "source",
-        "queries",
-        "called",
-        "status",
-        "date",
-    )
     with database() as db:
-        rows = (
-            (
-                *(run.number, run.base, run.version, run.snapshot, run.settings.method),
-                *(_unusual(run.settings), run.source, run.queries, run.called),
-                *("complete" if run.finished else "unfinished", run.finished or run.started),
-            )
-            for run in db.runs(base)
+        found = db.runs(base)
+    if wants_table(format, output):
+        draw(("run", "version", "method", "source", "called", "date"), map(_briefly, found))
+        return
+    columns = (
+        *("run", "base", "version", "snapshot", "method", "settings", "source"),
+        *("queries", "called", "status", "date"),
+    )
+    rows = (
+        (
+            *(run.number, run.base, run.version, run.snapshot, run.settings.method),
+            *(_unusual(run.settings), run.source, run.queries, run.called),
+            *("complete" if run.finished else "unfinished", run.finished or run.started),
         )
-        show(columns, rows, format, checked_output(output))
+        for run in found
+    )
+    show(columns, rows, format, checked_output(output))
+
+
+def _briefly(run: RunInfo) -> tuple[object, ...]:
+    """Narrow enough for a terminal."""
+    method = f"{run.settings.method} {_unusual(run.settings)}".strip()
+    called = f"{run.called:,} of {run.queries:,}"
+    date = run.finished[:16] if run.finished else "unfinished"
+    return run.number, f"{run.base}@{run.version}", method, run.source, called, date
 
 
 def _unusual(settings: Settings) -> str:
