@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from . import models, operations
+from . import models
 from .base import Base
 from .database import Database
 from .errors import FunclassError
@@ -30,4 +30,6 @@ def open(path: PathLike, *, read_only: bool = False) -> Database:
 
 def split(fasta: PathLike, folder: PathLike, size: int = 100_000) -> list[Path]:
     """Check a FASTA file and cut it into shards, whose side files `Database.gather` joins."""
-    return operations.sharding.split(fasta, folder, size)
+    from .classify.shards import split_fasta
+
+    return split_fasta(fasta, folder, size)

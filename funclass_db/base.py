@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, TextIO, Unpack
 
-from . import operations
 from .errors import InputError
-from .files import as_path
-from .operations.changes import Difference, Summary, differences
 from .records import Instance, PathLike
 from .results import ClassCount, count_classes
 from .run import Run
@@ -17,9 +14,11 @@ from .store import versions
 from .store.committing import LeftOut
 from .store.connection import Store
 from .store.content import Content
+from .support.files import as_path
+from .training.differences import Difference, Summary, differences
 
 if TYPE_CHECKING:
-    from .operations.submitting import Accessions, Sequences
+    from .classify.inputs import Accessions, Sequences
 
 
 class Base:
@@ -98,21 +97,25 @@ class Base:
         same queries and settings goes on. The run goes into `side_file` if one is given, and into
         a new one in the current folder if the database is read-only.
         """
-        inputs = operations.submitting.Inputs(sequences, hits, accessions, interpro)
-        how = operations.classifying.Execution(threads, resume, side_file, self._unversioned)
-        download = partial(operations.fetching.fetch_missing, self._store) if fetch else None
-        store, info = operations.classifying.classify(
-            self._content, inputs, Settings(**settings), how, snapshot, download
-        )
+        from .classify.inputs import Inputs
+        from .classify.pipeline import Execution, classify
+        from .reference.fetching import fetch_missing
+
+        inputs = Inputs(sequences, hits, accessions, interpro)
+        how = Execution(threads, resume, side_file, self._unversioned)
+        download = partial(fetch_missing, self._store) if fetch else None
+        store, info = classify(self._content, inputs, Settings(**settings), how, snapshot, download)
         return Run(store, info, [self._store.path, *inputs.paths])
 
     def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
         """As the paper's `text`, or as a `db` of its own, which a `.db` file gets by default."""
+        from .training.interchange import export_database, export_text
+
         path = as_path(output)
         format = format or ("db" if str(path).endswith((".db", ".sqlite")) else "text")
         if format == "text":
-            operations.interchange.export_text(self._content, output)
+            export_text(self._content, output)
         elif format == "db" and path:
-            operations.interchange.export_database(self._content, path)
+            export_database(self._content, path)
         else:
             raise InputError("a base goes out as `text`, or as `db` into a file")

@@ -8,12 +8,9 @@ from os import PathLike as OsPathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
-from . import operations
 from .base import Base
+from .classify.past_predictions import Filters, find_predictions
 from .errors import InputError
-from .files import as_path
-from .operations.changes import summarise
-from .operations.finding import Filters, find_predictions
 from .progress import log
 from .records import Entry, Hit, PathLike
 from .results import Decision, Prediction, RunInfo
@@ -25,17 +22,19 @@ from .store.committing import Committed
 from .store.connection import Store
 from .store.content import Content
 from .store.jobs import job
+from .support.files import as_path
+from .training.differences import summarise
 from .words import Words
 
 if TYPE_CHECKING:
+    from .classify.inputs import Sequences
+    from .compaction.compact import Compaction, CompactionOptions
+    from .evaluation.evaluate import EvaluationOptions
     from .evaluation.results import Evaluation
-    from .operations.annotations import Source
-    from .operations.compacting import Compaction, CompactionOptions
-    from .operations.evaluating import EvaluationOptions
-    from .operations.history import OnConflict
-    from .operations.importing import ImportReport
-    from .operations.lessons import Labels
-    from .operations.submitting import Sequences
+    from .reference.importing import ImportReport
+    from .training.annotation_labels import Source
+    from .training.history import OnConflict
+    from .training.inputs import Labels
 
 
 class Database:
@@ -72,11 +71,15 @@ class Database:
         self, *paths: PathLike, full: bool = False, release: str = ""
     ) -> "ImportReport":
         """Cache entries, interpro2go, GO or ENZYME files. `full`: a whole Swiss-Prot release."""
-        return operations.importing.import_files(self._store, paths, full, release)
+        from .reference.importing import import_files
+
+        return import_files(self._store, paths, full, release)
 
     def fetch(self, *what: str, query: str | None = None) -> list["ImportReport"]:
         """Download and import `swissprot`, `go`, `ec`, `interpro2go`, accessions, or a query."""
-        return operations.fetching.fetch(self._store, what, query)
+        from .reference.fetching import fetch
+
+        return fetch(self._store, what, query)
 
     def entries(self, *accessions: str) -> dict[str, Entry]:
         """The current revisions of those that are cached."""
@@ -89,8 +92,10 @@ class Database:
         self, sequences: "Sequences", *, sensitive: bool = False, threads: int | None = None
     ) -> Iterator[tuple[str, tuple[Hit, ...]]]:
         """Each query's name and its hits in the reference, best first. Nothing is stored."""
+        from .classify.search_only import search_reference
+
         current = reference.Reference(self._store)
-        return operations.searching.search_reference(current, sequences, sensitive, threads)
+        return search_reference(current, sequences, sensitive, threads)
 
     # Bases.
 
@@ -128,6 +133,10 @@ class Database:
         classes too; `replace` drops every other instance. A `scheme` or `words` alone moves the
         base to that scheme or word collection.
         """
+        from .reference.fetching import fetch_missing
+        from .training.inputs import label_rows, own_entries, scheme_from, uncached_keys
+        from .training.train import TrainingSet, train
+
         if add and replace:
             raise InputError("choose --add or --replace, not both")
         if labels is not None and source:
@@ -136,13 +145,13 @@ class Database:
             if replace or sequences or not (scheme or words):
                 raise InputError("give a labels file, or --from ec, go or location")
             self.base(name)
-        lessons, path = operations.lessons, as_path(labels)
-        lesson = operations.training.Lesson(
-            [] if labels is None else lessons.label_rows(labels, column),
+        path = as_path(labels)
+        training_set = TrainingSet(
+            [] if labels is None else label_rows(labels, column),
             path,
             source or "",
-            lessons.scheme_from(self._store, scheme),
-            {} if sequences is None else lessons.own_entries(sequences),
+            scheme_from(self._store, scheme),
+            {} if sequences is None else own_entries(sequences),
             "add" if add else "replace" if replace else "set",
             strict,
             evidence,
@@ -150,72 +159,92 @@ class Database:
             words,
         )
         if fetch:
-            missing = lessons.uncached_keys(reference.Reference(self._store), lesson.rows)
-            operations.fetching.fetch_missing(self._store, set(missing) - lesson.own.keys())
+            missing = uncached_keys(reference.Reference(self._store), training_set.rows)
+            fetch_missing(self._store, set(missing) - training_set.own.keys())
         origin = f"train --from {source}" if source else f"train {Path(path or '').name}".strip()
-        return self._made(operations.training.train(self._store, name, lesson, origin, message))
+        return self._made(train(self._store, name, training_set, origin, message))
 
     def untrain(self, name: str, accessions: Iterable[str], *, message: str = "") -> Base:
+        from .training.train import untrain
+
         keys = [accessions] if isinstance(accessions, str) else list(accessions)
-        return self._made(operations.training.untrain(self._store, name, keys, message))
+        return self._made(untrain(self._store, name, keys, message))
 
     def tag(self, name: str, tag: str, *, move: bool = False) -> Base:
         return Base(self._store, versions.tag(self._store, name, tag, move=move))
 
     def branch(self, source: str, name: str, *, message: str = "") -> Base:
-        return self._made(operations.history.branch(self._store, source, name, message))
+        from .training.history import branch
+
+        return self._made(branch(self._store, source, name, message))
 
     def revert(self, version: str, *, message: str = "") -> Base:
         """A new version with the content of an old one, such as `riley@3`."""
-        return self._made(operations.history.revert(self._store, version, message))
+        from .training.history import revert
+
+        return self._made(revert(self._store, version, message))
 
     def refresh(self, name: str, *, message: str = "") -> Base:
         """Move the instances to their entries' current revisions, and the base to current words."""
-        return self._made(operations.history.refresh(self._store, name, message))
+        from .training.history import refresh
+
+        return self._made(refresh(self._store, name, message))
 
     def merge(
         self, name: str, *sources: str, on_conflict: "OnConflict" = "union", message: str = ""
     ) -> Base:
         """Join other bases into `name`, which is made if it is new."""
-        return self._made(
-            operations.history.merge(self._store, name, sources, on_conflict, message)
-        )
+        from .training.history import merge
+
+        return self._made(merge(self._store, name, sources, on_conflict, message))
 
     def rename_class(self, name: str, label: str, new_name: str, *, message: str = "") -> Base:
-        edit = operations.class_edits.rename_class
+        from .training.class_edits import rename_class
+
+        edit = rename_class
         return self._made(edit(self._store, name, label, new_name, message))
 
     def move_class(self, name: str, label: str, parent: str | None, *, message: str = "") -> Base:
         """Put a class, with all below it, under another; with None, at the top."""
-        edit = operations.class_edits.move_class
+        from .training.class_edits import move_class
+
+        edit = move_class
         return self._made(edit(self._store, name, label, parent, message))
 
     def merge_classes(self, name: str, label: str, into: str, *, message: str = "") -> Base:
-        edit = operations.class_edits.merge_classes
+        from .training.class_edits import merge_classes
+
+        edit = merge_classes
         return self._made(edit(self._store, name, label, into, message))
 
     def import_base(
         self, path: PathLike, name: str | None = None, *, base: str | None = None, message: str = ""
     ) -> Base:
         """Take in what `Base.export` wrote, or one `base` of another database."""
-        return self._made(
-            operations.interchange.import_base(self._store, path, name, base, message)
-        )
+        from .training.interchange import import_base
+
+        return self._made(import_base(self._store, path, name, base, message))
 
     def compact(self, name: str, **options: Unpack["CompactionOptions"]) -> "Compaction":
         """Set aside the instances that IB3 finds redundant or noisy, as a new version."""
-        return operations.compacting.compact(self._store, name, **options)
+        from .compaction.compact import compact
+
+        return compact(self._store, name, **options)
 
     def evaluate(self, *names: str, **options: Unpack["EvaluationOptions"]) -> "Evaluation":
         """Measure methods on one or more versions, side by side, and store the results."""
+        from .evaluation.evaluate import evaluate
+
         contents = [Content(self._store, versions.find(self._store, name)) for name in names]
-        return operations.evaluating.evaluate(contents, **options)
+        return evaluate(contents, **options)
 
     def evaluations(self) -> list[evaluations.EvaluationInfo]:
         return evaluations.evaluations(self._store)
 
     def evaluation(self, number: int) -> "Evaluation":
-        return operations.evaluating.stored_evaluation(self._store, number)
+        from .evaluation.evaluate import stored_evaluation
+
+        return stored_evaluation(self._store, number)
 
     def delete_base(self, name: str) -> None:
         """Its runs and its branches stay whole."""
@@ -249,23 +278,27 @@ class Database:
         **settings: Unpack[Choices],
     ) -> Run:
         """A run's queries, hits, snapshot and settings against `base`, or its own at its newest."""
+        from .classify.pipeline import Execution, reclassify
+
         old = runs.require_finished(runs.find_run(self._store, run))
         content = Content(self._store, versions.find(self._store, base or old.base))
         if "accuracy" in settings:
             settings.setdefault("min_confidence", None)
-        how = operations.classifying.Execution(threads, resume, side_file, "@" not in (base or ""))
+        how = Execution(threads, resume, side_file, "@" not in (base or ""))
         changed = with_fields(old.settings, **settings)
-        return Run(*operations.classifying.reclassify(old, content, changed, how), [self.path])
+        return Run(*reclassify(old, content, changed, how), [self.path])
 
     def review(
         self, run: int, decisions: "PathLike | Iterable[Decision]", *, message: str = ""
     ) -> Base:
         """Make a curator's decisions on a run's calls, or a table of them, the next version."""
-        reviewing, path = operations.reviewing, None
+        from .training.review import apply_decisions, read_decisions
+
+        path = None
         info = runs.require_finished(runs.find_run(self._store, run))
         if isinstance(decisions, str | OsPathLike):
-            path, decisions = decisions, reviewing.read_decisions(decisions, info)
-        return self._made(reviewing.apply_decisions(self._store, info, decisions, path, message))
+            path, decisions = decisions, read_decisions(decisions, info)
+        return self._made(apply_decisions(self._store, info, decisions, path, message))
 
     def report(self, runs: int | Sequence[int], path: PathLike) -> None:
         """One HTML file about a run, or comparing several."""
@@ -276,7 +309,9 @@ class Database:
 
     def gather(self, *side_files: PathLike) -> Run:
         """Store the runs of side files as one run. Gathering them again adds nothing."""
-        return Run(self._store, operations.sharding.gather(self._store, side_files), side_files)
+        from .classify.shards import gather
+
+        return Run(self._store, gather(self._store, side_files), side_files)
 
     def delete_run(self, number: int) -> None:
         runs.find_run(self._store, number)
@@ -287,7 +322,7 @@ class Database:
 
     def check(self) -> list[str]:
         """What is wrong with the file; nothing, if it is sound."""
-        from . import cache
+        from .support import cache
 
         for finding in cache.verify():  # no fault of the file's: caches are rebuilt on demand
             log.warning("%s", finding)

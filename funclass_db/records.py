@@ -127,7 +127,7 @@ class Query:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ClassScores:
     """A method's answer for one query."""
 
     scores: Mapping[str, float] = field(default_factory=dict)

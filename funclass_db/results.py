@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .records import Hit, Verdict
+from .records import ClassScores, Hit
 from .scheme import Scheme
 from .settings import Settings
 
@@ -46,7 +46,7 @@ class Outcome:
     submission: Submission
     calls: tuple[Call, ...]
     """The most specific classes called, the most confident first, then by id."""
-    verdict: Verdict
+    verdict: ClassScores
     best_hit: BestHit
     hits: tuple[Hit, ...] = ()
     """The hits in the reference, or those that were given."""

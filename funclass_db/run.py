@@ -5,16 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from . import operations
-from .operations.changes import Difference
 from .records import PathLike
 from .results import ClassCount, Outcome, Prediction, RunInfo, count_classes
 from .scheme import Scheme
 from .store import outcomes, predictions, reference, runs
 from .store.connection import Store
+from .training.differences import Difference
 
 if TYPE_CHECKING:
-    from .operations.explaining import Explanation
+    from .classify.explain import Explanation
 
 
 class Run:
@@ -57,10 +56,14 @@ class Run:
         return outcomes.outcomes(self._store, self._finished.number, with_hits=True)
 
     def explain(self, query: str) -> "Explanation":
-        return operations.explaining.explain(self._store, self._finished, query)
+        from .classify.explain import explain
+
+        return explain(self._store, self._finished, query)
 
     def explanations(self) -> Iterator["Explanation"]:
-        return operations.explaining.explanations(self._store, self._finished)
+        from .classify.explain import explanations
+
+        return explanations(self._store, self._finished)
 
     def class_counts(self) -> list[ClassCount]:
         """The called classes and their ancestors, as a tree, with the queries in each."""
@@ -68,7 +71,9 @@ class Run:
         return count_classes(self.scheme, called)
 
     def least_certain(self, count: int = 20) -> list[Prediction]:
-        return operations.reviewing.least_certain(self._store, self._finished, count)
+        from .training.review import least_certain
+
+        return least_certain(self._store, self._finished, count)
 
     def diff(self, other: "Run") -> Iterator[Difference]:
         """The queries whose called classes differ in the other run."""
@@ -102,11 +107,13 @@ class Run:
         `slim` maps the calls to a GO slim, `genome` is the GenBank or GFF3 file that the format
         `genome` copies, and `taxon_id` goes into a GAF.
         """
-        exporter = operations.exporting.Exporter(
-            self._store, self._finished, slim, genome, taxon_id
-        )
+        from .classify.export import Exporter
+
+        exporter = Exporter(self._store, self._finished, slim, genome, taxon_id)
         exporter.write(output, format, self._protected)
 
     def slimmed(self, slim: PathLike) -> Iterator[Prediction]:
         """The predictions, mapped to the terms of a GO slim."""
-        return operations.exporting.Exporter(self._store, self._finished, slim).predictions()
+        from .classify.export import Exporter
+
+        return Exporter(self._store, self._finished, slim).predictions()

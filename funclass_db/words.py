@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from . import wording
 from .errors import InputError
-from .files import text_file
 from .records import PathLike
 from .store import versions, words
 from .store.connection import Store
 from .store.reference import Reference
 from .store.words import DEFAULT_COLLECTION
+from .support import annotation_text
+from .support.files import text_file
 
 
 class Words:
@@ -34,7 +34,7 @@ class Words:
 
     def build(self, name: str = DEFAULT_COLLECTION, *, replace: bool = False) -> frozenset[str]:
         """Make a collection the paper's way, from the names of the cached entries."""
-        built = wording.recognisable_words(Reference(self._store).names())
+        built = annotation_text.recognisable_words(Reference(self._store).names())
         return self._create(name, built, replace)
 
     def add(self, name: str, new: Iterable[str]) -> frozenset[str]:
@@ -51,7 +51,7 @@ class Words:
 
     def import_file(self, name: str, path: PathLike, *, replace: bool = False) -> frozenset[str]:
         """Make a collection from a file of one word a line."""
-        from .formats.source import open_source
+        from .formats.files.source import open_source
 
         with open_source(path) as source:
             lines = [(n, text) for n, text in source.lines() if text.strip()[:1] not in ("", "#")]
@@ -65,11 +65,13 @@ class Words:
     def coverage(self, name: str = DEFAULT_COLLECTION) -> tuple[int, int]:
         """How many cached entries' names hold a recognised word, and out of how many."""
         known, names = self.get(name), Counter(Reference(self._store).names())
-        return sum(n for text, n in names.items() if wording.is_covered(text, known)), names.total()
+        return sum(
+            n for text, n in names.items() if annotation_text.is_covered(text, known)
+        ), names.total()
 
     def reduce(self, protein_name: str, name: str = DEFAULT_COLLECTION) -> dict[str, str]:
         """A protein name after each step of its reduction to a description."""
-        return wording.reduction_steps(protein_name, self.get(name))
+        return annotation_text.reduction_steps(protein_name, self.get(name))
 
     def _create(self, name: str, new: frozenset[str], replace: bool) -> frozenset[str]:
         with self._store.writing():

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from funclass_db import cache
+from funclass_db.support import cache
 
 
 @pytest.fixture(autouse=True)

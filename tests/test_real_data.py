@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import funclass_db
-from funclass_db.formats.entries import read_entries
+from funclass_db.formats.entries.reader import read_entries
 
 
 @pytest.fixture(scope="module")

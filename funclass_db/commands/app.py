@@ -14,8 +14,8 @@ import typer
 
 from ..database import Database
 from ..errors import FunclassError
-from ..files import check_output
 from ..records import PathLike
+from ..support.files import check_output
 from . import terminal
 
 DEFAULT_FILE = "funclass.db"

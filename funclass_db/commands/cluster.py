@@ -9,7 +9,7 @@ import typer
 
 from .. import split as split_fasta
 from .app import command, database
-from .running import summarise
+from .classify import summarise
 from .terminal import counted, say
 
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..files import text_file
+from ..support.files import text_file
 from .app import Output, Sensitive, TableFormat, Threads, checked_output, command, database
 from .terminal import clear_progress, counted, say, show
 
 if TYPE_CHECKING:
-    from ..operations.importing import ImportReport
+    from ..reference.importing import ImportReport
 
 
 @command("import")

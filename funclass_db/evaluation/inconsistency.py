@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from .. import progress
-from ..methods.funclass import LEAST_SIMILARITY, STRICT_EVALUE
-from ..methods.knowledge import Knowledge
-from ..methods.neighbours import Neighbour, Neighbours, profile_of
+from ..evidence.base_view import BaseView
+from ..methods.funclass.method import LEAST_SIMILARITY, STRICT_EVALUE
+from ..methods.funclass.neighbours import Neighbour, Neighbours, profile_of
 from ..methods.transfer import LabelledHit, labelled_hits
 from ..records import Hit
 from ..scheme import Scheme
-from ..store.connection import batched
+from ..support.batching import batched
 from . import results
 from .measures import rounded, share
 from .results import Row, Tables
@@ -25,12 +25,12 @@ _Ranked = list[tuple[float, Row]]
 
 
 def inconsistencies(
-    knowledge: Knowledge, proteins: Sequence[Protein], hits: Mapping[str, Sequence[Hit]]
+    view: BaseView, proteins: Sequence[Protein], hits: Mapping[str, Sequence[Hit]]
 ) -> Tables:
     classified = [each for each in proteins if each.classes]
-    checked, homologues = _homologues(knowledge, classified, hits)
-    compared = classified[: max(_MAX_PAIRS // knowledge.content.version.instances, 1)]
-    instances = _instances(knowledge, compared)
+    checked, homologues = _homologues(view, classified, hits)
+    compared = classified[: max(_MAX_PAIRS // view.content.version.instances, 1)]
+    instances = _instances(view, compared)
     strict = sum(row["similarity"] > _STRICT for _, row in instances)
     counts = [
         (f"homologues, E < {STRICT_EVALUE}", checked, len(homologues)),
@@ -61,12 +61,12 @@ def _about(protein: Protein) -> Row:
 
 
 def _homologues(
-    knowledge: Knowledge, proteins: list[Protein], hits: Mapping[str, Sequence[Hit]]
+    view: BaseView, proteins: list[Protein], hits: Mapping[str, Sequence[Hit]]
 ) -> tuple[int, _Ranked]:
     """How many could be checked, and those that lack each class of half their homologues."""
-    scheme, checked, found = knowledge.scheme, 0, []
+    scheme, checked, found = view.scheme, 0, []
     close = [[h for h in hits[p.entry.accession] if h.evalue < STRICT_EVALUE] for p in proteins]
-    for protein, homologues in zip(proteins, labelled_hits(knowledge, close), strict=True):
+    for protein, homologues in zip(proteins, labelled_hits(view, close), strict=True):
         if not (shared := _shared_classes(protein, homologues, scheme)):
             continue
         checked += 1
@@ -92,12 +92,12 @@ def _shared_classes(protein: Protein, homologues: list[LabelledHit], scheme: Sch
     return sorted(shared, key=lambda each: (-counts[each], each))
 
 
-def _instances(knowledge: Knowledge, proteins: list[Protein]) -> _Ranked:
-    found, words = [], knowledge.content.words
+def _instances(view: BaseView, proteins: list[Protein]) -> _Ranked:
+    found, words = [], view.content.words
     for done, batch in enumerate(batched(proteins, BATCH)):
         progress.report("Comparing instances", done * BATCH, len(proteins))
         asked = [(profile_of(p.entry, words), frozenset([p.entry.accession])) for p in batch]
-        similar = Neighbours(knowledge).similar(asked, _LENIENT)
+        similar = Neighbours(view).similar(asked, _LENIENT)
         for protein, question in zip(batch, asked, strict=True):
             if ranked := _disagreement(protein, similar[question]):
                 found.append(ranked)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lots import lot
 from ..scheme import Scheme
-from .trials import Answer
+from ..support.draws import seeded_hash
+from .trials import HeldOutPrediction
 
 Floats = NDArray[np.float64]
 
@@ -61,10 +61,12 @@ def rounded(value: float | np.floating) -> float:
     return round(float(value), 4) + 0.0  # which also turns -0.0 into 0.0
 
 
-class Sheet:
+class ScoreTable:
     """Answers as arrays: one item for each class that was scored, and each that is true."""
 
-    def __init__(self, answers: Sequence[Answer], scheme: Scheme, roots: bool = True) -> None:
+    def __init__(
+        self, answers: Sequence[HeldOutPrediction], scheme: Scheme, roots: bool = True
+    ) -> None:
         self.proteins = len(answers)
         number: dict[str, int] = {}
         scored: list[int] = []
@@ -163,16 +165,16 @@ class Estimate(NamedTuple):
 
 
 def best_f(counts: Counts, averaging: Averaging, seed: int) -> Estimate:
-    proteins, random = len(counts.true), np.random.default_rng(lot("bootstrap", seed))
+    proteins, random = len(counts.true), np.random.default_rng(seeded_hash("bootstrap", seed))
     draws = (random.integers(proteins, size=proteins) for _ in range(RESAMPLES))
     weights = np.array([np.bincount(each, minlength=proteins) for each in draws], float)
     return Estimate(averaging(counts, None).f.max(), averaging(counts, weights).f.max(axis=1))
 
 
-def s_min(sheet: Sheet, branch: str, information: Callable[[str], float]) -> float:
+def s_min(score_table: ScoreTable, branch: str, information: Callable[[str], float]) -> float:
     """The least distance from no missed and no wrong information, in bits a protein."""
-    proteins = max(np.count_nonzero(sheet.counts(branch).true), 1)
-    true, called, right = (each.sum(axis=0) for each in sheet.counts(branch, information))
+    proteins = max(np.count_nonzero(score_table.counts(branch).true), 1)
+    true, called, right = (each.sum(axis=0) for each in score_table.counts(branch, information))
     return float(np.hypot(true - right, called - right).min() / proteins)
 
 

@@ -9,12 +9,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ..errors import InputError, NotFoundError
-from ..lots import lot, shuffled
-from ..methods.knowledge import Knowledge
-from ..methods.transfer import significant
+from ..evidence.base_view import BaseView
+from ..evidence.homology import significant
 from ..records import Hit
 from ..store.bulk import instance_columns
 from ..store.entries import load_organisms
+from ..support.draws import seeded_hash, shuffled
 
 
 class Fold(NamedTuple):
@@ -24,7 +24,7 @@ class Fold(NamedTuple):
 
 
 def fold_number(accession: str, folds: int, seed: int) -> int:
-    return lot(accession, f"fold {seed}") % folds
+    return seeded_hash(accession, f"fold {seed}") % folds
 
 
 def leave_one_out(drawn: Sequence[str], sample: int) -> list[Fold]:
@@ -80,10 +80,10 @@ def homologues_together(
 
 
 def organisms_apart(
-    knowledge: Knowledge, drawn: Sequence[str], taxon: str, folds: int, sample: int
+    view: BaseView, drawn: Sequence[str], taxon: str, folds: int, sample: int
 ) -> dict[str, Fold]:
     """One taxon, or each of the largest organisms in turn, with all its cached entries."""
-    reference, instances = knowledge.reference, instance_columns(knowledge.content)
+    reference, instances = view.reference, instance_columns(view.content)
     cached = {each.accession: each.organism for each in reference.annotated("ec")}
     organisms = load_organisms(reference.store, set(cached.values()))
     lines = {

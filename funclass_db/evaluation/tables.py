@@ -8,9 +8,9 @@ import numpy as np
 from ..scheme import Scheme
 from ..settings import THRESHOLDS, Accuracy
 from . import measures, results
-from .measures import CUTS, HALF, Counts, Estimate, Sheet, rounded, share
+from .measures import CUTS, HALF, Counts, Estimate, ScoreTable, rounded, share
 from .results import Row, Tables
-from .trials import Answer
+from .trials import HeldOutPrediction
 
 NO_CLASS = "(no class)"
 MAX_CLASSES = 500
@@ -18,17 +18,19 @@ MAX_CONFUSIONS = 50
 _IDENTITY_EDGES = (0, 30, 40, 50, 70, 90, 100)
 
 
-class Scorecard:
+class Metrics:
     """Hierarchical measures are on the classified proteins. The others count negatives too."""
 
-    def __init__(self, answers: Sequence[Answer], scheme: Scheme, roots: bool, seed: int) -> None:
+    def __init__(
+        self, answers: Sequence[HeldOutPrediction], scheme: Scheme, roots: bool, seed: int
+    ) -> None:
         self._answers, self._scheme, self._roots = answers, scheme, roots
-        self._sheet = sheet = Sheet(answers, scheme, roots)
-        self._counts = sheet.counts()
+        self._score_table = score_table = ScoreTable(answers, scheme, roots)
+        self._counts = score_table.counts()
         self.hierarchical_f = measures.best_f(self._counts, measures.pooled, seed)
         self.f_max = {
-            branch: measures.best_f(sheet.counts(branch), measures.protein_centric, seed)
-            for branch in sheet.branches
+            branch: measures.best_f(score_table.counts(branch), measures.protein_centric, seed)
+            for branch in score_table.branches
         }
 
     @property
@@ -37,7 +39,7 @@ class Scorecard:
 
     def tables(self, accuracy: Accuracy, information: Callable[[str], float]) -> Tables:
         """`accuracy` is the level whose calls are broken down by class."""
-        curve, bins = measures.pooled(self._counts), self._sheet.calibration()
+        curve, bins = measures.pooled(self._counts), self._score_table.calibration()
         best = int(curve.f.argmax())
         low, high = self.hierarchical_f.interval
         summary = _at_cut(self._counts, best) | {
@@ -67,7 +69,7 @@ class Scorecard:
         }
 
     def _cafa(self, branch: str, information: Callable[[str], float]) -> Row:
-        counts, (low, high) = self._sheet.counts(branch), self.f_max[branch].interval
+        counts, (low, high) = self._score_table.counts(branch), self.f_max[branch].interval
         return {
             "branch": branch,
             "proteins": int(np.count_nonzero(counts.true)),
@@ -75,7 +77,7 @@ class Scorecard:
             "Fmax_low": low,
             "Fmax_high": high,
             "threshold": float(CUTS[measures.protein_centric(counts).f.argmax()]),
-            "Smin": rounded(measures.s_min(self._sheet, branch, information)),
+            "Smin": rounded(measures.s_min(self._score_table, branch, information)),
             "roots": "counted" if self._roots else "left out",
         }
 
@@ -161,8 +163,8 @@ def _at_cut(counts: Counts, cut: int) -> Row:
     }
 
 
-def comparison(card: Scorecard, first: Scorecard) -> Iterator[Row]:
-    for measure, estimate in card.estimates.items():
+def comparison(metrics: Metrics, first: Metrics) -> Iterator[Row]:
+    for measure, estimate in metrics.estimates.items():
         if measure in first.estimates:
             gain = estimate - first.estimates[measure]
             low, high = gain.interval

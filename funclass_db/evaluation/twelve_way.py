@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..methods.knowledge import Knowledge
+from ..evidence.base_view import BaseView
 from ..methods.per_term.examples import Examples, Sample
-from ..methods.per_term.learners import LEARNERS, Recipe, fit, log_odds
+from ..methods.per_term.learners import LEARNERS, Variant, fit, log_odds
 from ..methods.protocol import LOWEST_SCORE
-from ..parallel import parallel_map
 from ..settings import Settings
+from ..support.parallel import parallel_map
 from .measures import share
 from .results import Row
 from .splits import Fold, fold_number
 from .trials import QueryKind, Trial, own_proteins
 
-RECIPES = [Recipe(*each) for each in product(LEARNERS, (False, True), (False, True))]
+VARIANTS = [Variant(*each) for each in product(LEARNERS, (False, True), (False, True))]
 
 
 class _Task(NamedTuple):
@@ -34,10 +34,10 @@ class Study:
     """All terms share one division into folds. Each side of it is then balanced for each term."""
 
     def __init__(
-        self, knowledge: Knowledge, terms: Sequence[str], min_proteins: int, folds: int, seed: int
+        self, view: BaseView, terms: Sequence[str], min_proteins: int, folds: int, seed: int
     ) -> None:
-        self._knowledge, self._folds, self._seed = knowledge, folds, seed
-        self._examples = examples = Examples(knowledge)
+        self._view, self._folds, self._seed = view, folds, seed
+        self._examples = examples = Examples(view)
         eligible = examples.eligible(min_proteins)
         need = f"{min_proteins} proteins with InterPro ids, and as many without the class"
         if unfit := [each for each in terms if each not in eligible]:
@@ -56,13 +56,13 @@ class Study:
                 self._tasks.append(_Task(term, fold, training, test, has / max(has + lacks, 1)))
 
     def learners(self) -> list[Row]:
-        jobs = list(product(RECIPES, self._tasks))
-        wrong = parallel_map(self._mistakes, jobs, self._knowledge.threads, "Fitting classifiers")
-        by_recipe = np.reshape(wrong, (len(RECIPES), len(self._tasks))).tolist()
+        jobs = list(product(VARIANTS, self._tasks))
+        wrong = parallel_map(self._mistakes, jobs, self._view.threads, "Fitting classifiers")
+        by_variant = np.reshape(wrong, (len(VARIANTS), len(self._tasks))).tolist()
         return [
             row
-            for recipe, mistakes in zip(RECIPES, by_recipe, strict=True)
-            for row in self._rows(recipe._asdict(), mistakes)
+            for variant, mistakes in zip(VARIANTS, by_variant, strict=True)
+            for row in self._rows(variant._asdict(), mistakes)
         ]
 
     def other_method(self, settings: Settings, kind: QueryKind) -> list[Row]:
@@ -70,8 +70,8 @@ class Study:
 
         Half of a balanced test has the term, so the fair call is at the term's own frequency.
         """
-        knowledge, names = self._knowledge, self._examples.accessions
-        instances = knowledge.instances()
+        view, names = self._view, self._examples.accessions
+        instances = view.instances()
         number = {each: fold_number(each, self._folds, self._seed) for each in instances}
         tested = sorted({names[row] for task in self._tasks for row in task.test.rows})
         folds = [
@@ -81,7 +81,7 @@ class Study:
             )
             for fold in sorted({task.fold for task in self._tasks})
         ]
-        trial = Trial(knowledge, own_proteins(knowledge, tested), kind, knowledge.scheme)
+        trial = Trial(view, own_proteins(view, tested), kind, view.scheme)
         answers = trial.answers(folds, settings, settings.method)
         answer_of = dict(zip((a for fold in folds for a in fold.tested), answers, strict=True))
         mistakes = []
@@ -92,11 +92,11 @@ class Study:
         switches = {"feature_selection": None, "weighted_interpro": None}
         return self._rows({"learner": settings.method, **switches}, mistakes)
 
-    def _mistakes(self, job: tuple[Recipe, _Task]) -> int:
-        (recipe, task), matrix = job, self._examples.matrix
-        if not (model := fit(recipe, matrix, task.training)):
+    def _mistakes(self, job: tuple[Variant, _Task]) -> int:
+        (variant, task), matrix = job, self._examples.matrix
+        if not (model := fit(variant, matrix, task.training)):
             return int(task.test.positive.sum())
-        called = log_odds(recipe, matrix, model, matrix[task.test.rows]) > 0
+        called = log_odds(variant, matrix, model, matrix[task.test.rows]) > 0
         return int((called != task.test.positive).sum())
 
     def _rows(self, about: Row, mistakes: Sequence[int]) -> list[Row]:
@@ -104,7 +104,7 @@ class Study:
         for task, count in zip(self._tasks, mistakes, strict=True):
             wrong[task.term] += count
             tested[task.term] += len(task.test.rows)
-        scheme = self._knowledge.scheme
+        scheme = self._view.scheme
         return [
             {"term": term, "name": scheme[term].name, "proteins": tested[term]}
             | about

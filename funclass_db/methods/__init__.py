@@ -1,4 +1,4 @@
-"""Evidence to class scores, one method a module."""
+"""Evidence to class scores, one method a file or folder."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ..errors import InputError
-from ..records import Query, Verdict
+from ..evidence.base_view import BaseView
+from ..evidence.domains import NO_DOMAIN, Domains, domains_of
+from ..records import ClassScores, Query
 from ..settings import Settings
-from .domains import NO_DOMAIN, Domains, domains_of
-from .knowledge import Knowledge
 from .protocol import LOWEST_SCORE
 
 NO_MAPPED_DOMAIN = "no mapped domain"
@@ -19,33 +19,31 @@ class Interpro2go:
 
     revision: ClassVar[int] = 1
 
-    def __init__(self, knowledge: Knowledge, settings: Settings) -> None:
-        if knowledge.scheme.notation != "ontology":
-            raise InputError(
-                f"interpro2go calls GO terms, and {knowledge.content.version} has none"
-            )
-        self._knowledge, self._mapping = knowledge, knowledge.interpro2go()
+    def __init__(self, view: BaseView, settings: Settings) -> None:
+        if view.scheme.notation != "ontology":
+            raise InputError(f"interpro2go calls GO terms, and {view.content.version} has none")
+        self._view, self._mapping = view, view.interpro2go()
         if not self._mapping:
             raise InputError("no interpro2go mapping is cached; try `funclass fetch interpro2go`")
 
-    def predict(self, queries: Sequence[Query]) -> list[Verdict]:
-        return [self._verdict(each) for each in domains_of(queries, self._knowledge)]
+    def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
+        return [self._scored(each) for each in domains_of(queries, self._view)]
 
-    def _verdict(self, domains: Domains) -> Verdict:
+    def _scored(self, domains: Domains) -> ClassScores:
         scores: dict[str, float] = {}
         table = []
         for domain, support in sorted(domains.support.items(), key=lambda item: -item[1]):
             if support >= LOWEST_SCORE and (terms := self._terms(domain)):
-                scores = dict.fromkeys(self._knowledge.scheme.closure(terms), support) | scores
+                scores = dict.fromkeys(self._view.scheme.closure(terms), support) | scores
                 table.append({"InterPro": domain, "support": support, "terms": "; ".join(terms)})
         if not scores:
-            return Verdict(reason=NO_MAPPED_DOMAIN if domains.support else NO_DOMAIN)
+            return ClassScores(reason=NO_MAPPED_DOMAIN if domains.support else NO_DOMAIN)
         evidence = {"Mapped domains": table[:_SHOWN_DOMAINS]}
-        return Verdict(dict(sorted(scores.items())), domains.grounds, evidence)
+        return ClassScores(dict(sorted(scores.items())), domains.grounds, evidence)
 
     def _terms(self, domain: str) -> list[str]:
         """As the base's release has them. A term that was split says nothing certain."""
-        scheme, terms = self._knowledge.scheme, set()
+        scheme, terms = self._view.scheme, set()
         for term in self._mapping.get(domain, ()):
             successors = (term,) if term in scheme else scheme.replaced.get(term, ())
             if len(successors) == 1 and successors[0] in scheme:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar, Protocol
 
-from ..records import Query, Verdict
+from ..evidence.base_view import BaseView
+from ..records import ClassScores, Query
 from ..settings import Settings
-from .knowledge import Knowledge
 
 NO_HIT = "no hit"
 NO_SIMILAR_INSTANCE = "no similar instance"
@@ -17,12 +17,12 @@ class Method(Protocol):
     revision: ClassVar[int]
     """Raised whenever the same input would get another verdict."""
 
-    def __init__(self, knowledge: Knowledge, settings: Settings) -> None: ...
+    def __init__(self, view: BaseView, settings: Settings) -> None: ...
 
-    def predict(self, queries: Sequence[Query]) -> list[Verdict]:
+    def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
         """One verdict for each query, whatever else is in the batch.
 
         Queries with a `problem` never get here. Under `ignore_same` their own hits are already
-        gone, and `Knowledge.same_instances` names the instances that must not count.
+        gone, and `BaseView.same_instances` names the instances that must not count.
         A verdict without scores gives `NO_HIT`, `NO_SIMILAR_INSTANCE` or the like as its reason.
         """

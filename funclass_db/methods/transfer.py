@@ -1,16 +1,16 @@
 """The usual baselines: classes handed on from the hits that are instances."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
-from ..records import Hit, Instance, Query, Verdict
+from ..evidence.base_view import BaseView
+from ..evidence.homology import significant, vote_weight
+from ..records import ClassScores, Hit, Instance, Query
 from ..scheme import Scheme
 from ..settings import Settings
-from .knowledge import Knowledge
 from .protocol import LOWEST_SCORE, NO_HIT, NO_SIMILAR_INSTANCE
 
-MAX_EVALUE = 1e-3
 _SHOWN = 8
 
 
@@ -19,22 +19,9 @@ class LabelledHit(NamedTuple):
     instance: Instance
 
 
-def significant(hits: Iterable[Hit]) -> list[Hit]:
-    return [hit for hit in hits if hit.evalue < MAX_EVALUE]
-
-
-def overall_identity(hit: Hit) -> float:
-    """Identical residues as a share of the longer sequence, so that a partial match counts less."""
-    return hit.identity * hit.length / max(hit.query_length, hit.subject_length, hit.length, 1)
-
-
-def vote_weight(hit: Hit) -> float:
-    return hit.bits * overall_identity(hit)
-
-
-def labelled_hits(knowledge: Knowledge, lists: Sequence[Sequence[Hit]]) -> list[list[LabelledHit]]:
+def labelled_hits(view: BaseView, lists: Sequence[Sequence[Hit]]) -> list[list[LabelledHit]]:
     """Of each list, the significant hits to active instances that have a class."""
-    instances = knowledge.instances({hit.subject for hits in lists for hit in hits})
+    instances = view.instances({hit.subject for hits in lists for hit in hits})
     return [
         [
             LabelledHit(hit, each)
@@ -57,20 +44,20 @@ class Vote:
     revision: ClassVar[int] = 1
     _grounds: ClassVar[str] = "vote of the labelled hits"
 
-    def __init__(self, knowledge: Knowledge, settings: Settings) -> None:
-        self._knowledge = knowledge
+    def __init__(self, view: BaseView, settings: Settings) -> None:
+        self._view = view
         self._split: dict[tuple[str, ...], dict[str, list[str]]] = {}
 
-    def predict(self, queries: Sequence[Query]) -> list[Verdict]:
-        found = labelled_hits(self._knowledge, [query.hits for query in queries])
-        return [self._verdict(query, voters) for query, voters in zip(queries, found, strict=True)]
+    def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
+        found = labelled_hits(self._view, [query.hits for query in queries])
+        return [self._scored(query, voters) for query, voters in zip(queries, found, strict=True)]
 
     def _votes(self, voters: list[LabelledHit]) -> list[tuple[LabelledHit, float]]:
         """The hits that count in one branch, each with the confidence that it adds."""
         total = sum(vote_weight(each.hit) for each in voters)
         return [(each, vote_weight(each.hit) / total) for each in voters] if total > 0 else []
 
-    def _verdict(self, query: Query, voters: list[LabelledHit]) -> Verdict:
+    def _scored(self, query: Query, voters: list[LabelledHit]) -> ClassScores:
         by_branch = defaultdict(list)
         for each in voters:
             for branch in self._by_branch(each.instance.classes):
@@ -83,15 +70,15 @@ class Vote:
                 for class_id in self._by_branch(each.instance.classes)[branch]:
                     sums[class_id] += share
             shown = votes[: max(_SHOWN // len(by_branch), 1)]
-            table += [_row(each, share, branch, self._knowledge.scheme) for each, share in shown]
+            table += [_row(each, share, branch, self._view.scheme) for each, share in shown]
         scores = {each: round(sums[each], 3) for each in sorted(sums) if sums[each] >= LOWEST_SCORE}
         if not scores:
-            return Verdict(reason=NO_SIMILAR_INSTANCE if significant(query.hits) else NO_HIT)
-        return Verdict(scores, self._grounds, {"Labelled hits": table})
+            return ClassScores(reason=NO_SIMILAR_INSTANCE if significant(query.hits) else NO_HIT)
+        return ClassScores(scores, self._grounds, {"Labelled hits": table})
 
     def _by_branch(self, classes: tuple[str, ...]) -> dict[str, list[str]]:
         if classes not in self._split:
-            scheme, split = self._knowledge.scheme, defaultdict(list)
+            scheme, split = self._view.scheme, defaultdict(list)
             for class_id in scheme.closure(classes):
                 split[scheme[class_id].branch].append(class_id)
             self._split[classes] = dict(split)

@@ -4,8 +4,8 @@ from typing import TextIO
 
 from ..evaluation import results
 from ..evaluation.results import Evaluation
-from ..files import text_file
 from ..records import PathLike
+from ..support.files import text_file
 from .page import packed, write_page
 from .proteins import columns_of
 

@@ -5,9 +5,9 @@ from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from .. import progress
-from ..operations.explaining import Explanation
+from ..classify.explain import Explanation
 from ..run import Run
-from ..store.connection import batched
+from ..support.batching import batched
 from .page import packed
 
 BLOCK = 1000

@@ -7,13 +7,13 @@ from typing import NamedTuple, TextIO
 
 from .. import limits
 from ..errors import InputError
-from ..files import text_file
 from ..methods.calling import threshold
 from ..progress import log
 from ..records import PathLike
 from ..results import ClassCount, RunInfo
 from ..run import Run
 from ..scheme import SchemeClass
+from ..support.files import text_file
 from .comparison import compare
 from .page import packed, write_page
 from .proteins import BLOCK, listing

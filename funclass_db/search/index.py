@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import cache, progress
+from .. import progress
 from ..errors import StoreError
 from ..records import digest_of
+from ..support import cache
 from .native import source_hash
 from .segments import LARGE, SMALL, Seeding, as_segment, build_segment, lengths_of
 from .targets import Targets

@@ -16,7 +16,8 @@ import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
-from .. import cache, progress
+from .. import progress
+from ..support import cache
 
 _linking = threading.Lock()
 

@@ -5,8 +5,8 @@ from copy import copy
 
 import numpy as np
 
-from ..parallel import parallel_map
 from ..records import Hit
+from ..support.parallel import parallel_map
 from .index import Index
 from .searcher import MAX_SEQUENCES, Searcher
 from .targets import Targets

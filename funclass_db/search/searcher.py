@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from .. import limits
 from ..errors import InputError
-from ..parallel import usable_cores
 from ..records import Hit
+from ..support.parallel import usable_cores
 from . import layout, native
 from .index import Index
 from .settings import choose_settings

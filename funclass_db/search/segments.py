@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import cache, limits, progress
+from .. import limits, progress
 from ..errors import InputError
+from ..support import cache
 from . import layout, native
 
 _STEP = 1 << 21

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..records import Instance
-from ..wording import telling_keywords
+from ..support.annotation_text import telling_keywords
 from .content import Content
 from .interning import term_lists
 

@@ -7,7 +7,7 @@ from ..records import digest_of
 from . import versions
 from .connection import Store
 from .content import Content
-from .digests import Tally
+from .digests import SetHash
 from .entries import load_entries
 from .packing import entry_digest
 from .reference import in_snapshot, snapshots
@@ -67,15 +67,15 @@ def _check_entries(store: Store) -> Iterator[str]:
 def _check_snapshots(store: Store) -> Iterator[str]:
     wanted = "(id IN (SELECT snapshot_id FROM run) OR NOT pruned)"
     for snapshot in snapshots(store, wanted):
-        holds, tally = in_snapshot(snapshot.snapshot), Tally()
+        holds, set_hash = in_snapshot(snapshot.snapshot), SetHash()
         with store.consistent():
             if not snapshots(store, f"{wanted} AND id = ?", snapshot.snapshot):
                 continue
             entries = store.rows(f"SELECT digest FROM entry e WHERE {holds}")
             pairs = store.rows(f"SELECT interpro, go FROM mapping e WHERE {holds}")
         for digest in [row[0] for row in entries] + [digest_of(" ".join(pair)) for pair in pairs]:
-            tally.add(digest)
-        if tally.hex() != snapshot.digest:
+            set_hash.add(digest)
+        if set_hash.hex() != snapshot.digest:
             yield f"snapshot {snapshot.snapshot} has lost or gained entries"
 
 
@@ -92,17 +92,17 @@ def _check_versions(store: Store) -> Iterator[str]:
             content = Content(store, version)
             rows = store.rows("SELECT accession FROM instance WHERE version_id = ?", number)
             touched = [accession for (accession,) in rows]
-            after, tally = content.members(touched).values(), Tally()
+            after, set_hash = content.members(touched).values(), SetHash()
             if version.parent_id is not None:
                 parent = Content(store, versions.by_id(store, version.parent_id))
-                tally = Tally(parent.version.instances_digest)
+                set_hash = SetHash(parent.version.instances_digest)
                 for member in parent.members(touched).values():
-                    tally.remove(member.digest)
+                    set_hash.remove(member.digest)
             classes = {class_id for member in after for class_id in member.classes}
             unknown = classes - content.scheme.row_ids(classes).keys()
         for member in after:
-            tally.add(member.digest)
-        if tally.hex() != version.instances_digest:
+            set_hash.add(member.digest)
+        if set_hash.hex() != version.instances_digest:
             yield f"{version} has lost, gained or changed instances"
         yield from (
             f"{version} uses the class '{c}', which its scheme lacks" for c in sorted(unknown)

@@ -8,13 +8,14 @@ from typing import NamedTuple, Self
 
 from .. import progress
 from ..errors import InputError
-from ..memory import few_collections
 from ..records import Entry, digest_of
 from ..scheme import Scheme
+from ..support.batching import batched
+from ..support.memory import few_collections
 from . import models, versions
-from .connection import Store, batched
-from .content import Change, Content, Member
-from .digests import Tally, now
+from .connection import Store
+from .content import Change, Content, StoredInstance
+from .digests import SetHash, now
 from .entries import ensure_entries
 from .interning import intern_term_lists
 from .jobs import Job, job
@@ -64,7 +65,7 @@ class Draft:
         self.unstored[digest] = entry
         return Revision(_UNSTORED, digest)
 
-    def change(self, before: Member | None, after: Member | None) -> None:
+    def change(self, before: StoredInstance | None, after: StoredInstance | None) -> None:
         """Note a change, unless it is none."""
         if before and after and before.content == after.content and after.attempts is None:
             return
@@ -90,7 +91,7 @@ def commit(store: Store, name: str, plan: Plan, origin: str, message: str) -> Co
     planned = _planned(store, name, plan)
     if planned.changes_nothing and planned.head:
         return Committed(planned.head, planned.draft, is_new=False)
-    with job(store) as work, store.roomy():
+    with job(store) as work, store.large_cache():
         for attempt in count():
             # Losing race after race to quicker writers must end, so in the end take the lock.
             with store.writing() if attempt >= _ATTEMPTS_WITHOUT_LOCK else nullcontext():
@@ -135,21 +136,26 @@ def _planned(store: Store, name: str, plan: Plan) -> _Planned:
 def _summary(draft: Draft) -> dict[str, object]:
     """The new version's hashes and counts, from its parent's and the changes alone."""
     last = draft.parent.version if draft.parent else None
-    tally = Tally(last.instances_digest) if last else Tally()
+    set_hash = SetHash(last.instances_digest) if last else SetHash()
     instances, active, negatives = (
         (last.instances, last.active, last.negatives) if last else (0,) * 3
     )
     for _, before, after in draft.changes:
-        for member, sign, update in ((before, -1, tally.remove), (after, 1, tally.add)):
+        for member, sign, update in ((before, -1, set_hash.remove), (after, 1, set_hash.add)):
             if member:
                 update(member.digest)
                 instances += sign
                 active += sign * member.active
                 negatives += sign * (not member.classes)
-    parts = tally.hex(), scheme_digest(draft.scheme), words_digest(draft.words), draft.label_source
+    parts = (
+        set_hash.hex(),
+        scheme_digest(draft.scheme),
+        words_digest(draft.words),
+        draft.label_source,
+    )
     return {
         "digest": digest_of(" ".join(parts)).hex(),
-        "instances_digest": tally.hex(),
+        "instances_digest": set_hash.hex(),
         "instances": instances,
         "active": active,
         "negatives": negatives,

@@ -3,17 +3,18 @@
 import os
 import sqlite3
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import peewee
 
 from ..errors import StoreError
-from ..files import whole_file
 from ..records import PathLike
+from ..support.batching import batched
+from ..support.files import whole_file
 from . import migrations
 from .binding import bound_to
 
@@ -31,13 +32,6 @@ _PRAGMAS = {
 }
 
 Row = tuple[Any, ...]
-Item = TypeVar("Item")
-
-
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 class Store:
@@ -104,11 +98,11 @@ class Store:
         with self.reading(), self._transaction("BEGIN IMMEDIATE"):
             yield
 
-    def roomy(self) -> AbstractContextManager[None]:
+    def large_cache(self) -> AbstractContextManager[None]:
         """Keep far more pages in memory, for work that goes all over the indexes."""
         return self._setting(cache_size=-_BULK_CACHE_KIB, temp_store="MEMORY")
 
-    def unchecked(self) -> AbstractContextManager[None]:
+    def without_foreign_key_checks(self) -> AbstractContextManager[None]:
         """Around a transaction that only refers to rows which it has itself looked up or made."""
         return self._setting(foreign_keys=0)
 

@@ -19,7 +19,7 @@ from .versions import VersionInfo, line_of
 from .words import load_words
 
 
-class Member(NamedTuple):
+class StoredInstance(NamedTuple):
     """An instance with the revision that it pins and its IB3 record."""
 
     accession: str
@@ -43,11 +43,11 @@ class Member(NamedTuple):
 
 class Change(NamedTuple):
     accession: str
-    before: Member | None
-    after: Member | None
+    before: StoredInstance | None
+    after: StoredInstance | None
 
 
-class Outsider(NamedTuple):
+class UncachedInstance(NamedTuple):
     sequence_digest: bytes
     length: int
     private: bool
@@ -92,12 +92,14 @@ class Content:
         classes = term_lists(self.store, {row[1] for row in rows})
         return [Instance(row[0], classes[row[1]], row[2] == 1, row[3] == 1) for row in rows]
 
-    def members(self, accessions: Collection[str] | None = None) -> dict[str, Member]:
+    def members(self, accessions: Collection[str] | None = None) -> dict[str, StoredInstance]:
         columns = "i.classes_id, e.id, e.digest, e.private, i.active, i.successes, i.attempts"
         rows = self.select(columns, accessions)
         classes = term_lists(self.store, {row[1] for row in rows})
         return {
-            key: Member(key, Revision(entry, digest), classes[labels], own == 1, on == 1, *record)
+            key: StoredInstance(
+                key, Revision(entry, digest), classes[labels], own == 1, on == 1, *record
+            )
             for key, labels, entry, digest, own, on, *record in rows
         }
 
@@ -106,7 +108,7 @@ class Content:
         loaded = load_entries(self.store, [number for _, number in rows])
         return {accession: loaded[number] for accession, number in rows}
 
-    def outside(self, reference: Reference) -> dict[str, Outsider]:
+    def outside(self, reference: Reference) -> dict[str, UncachedInstance]:
         """The instances that a search of the reference cannot find: own, foreign or retired."""
         rows = self.store.rows(
             f"""SELECT i.accession, s.digest, s.length, e.private
@@ -122,7 +124,8 @@ class Content:
             reference.number,
         )
         return {
-            key: Outsider(digest, length, own == 1) for key, digest, length, own in sorted(rows)
+            key: UncachedInstance(digest, length, own == 1)
+            for key, digest, length, own in sorted(rows)
         }
 
     def identical(self, sequences: Collection[str]) -> dict[str, list[Instance]]:
@@ -147,7 +150,7 @@ class Content:
         classes = term_lists(self.store, [number for number, _ in rows])
         return Counter({classes[number]: count for number, count in rows})
 
-    def members_in(self, class_ids: Collection[str]) -> dict[str, Member]:
+    def members_in(self, class_ids: Collection[str]) -> dict[str, StoredInstance]:
         """The instances labelled with any of exactly these classes."""
         rows = self.store.rows_in(
             f"""SELECT i.accession FROM term t CROSS JOIN term_list_member m ON m.term_id = t.id

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 _MODULUS = 1 << 128
 
 
-class Tally:
+class SetHash:
     """The sum of the members' digests, so neither order nor history shows in it."""
 
     def __init__(self, start: str = "0") -> None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from ..errors import StoreError
 from ..records import digest_of
+from ..support.batching import batched
 from . import models
-from .connection import Store, batched
-from .digests import Tally, now
+from .connection import Store
+from .digests import SetHash, now
 from .entries import insert_entries, load_entries
 from .jobs import Job, job
 from .packing import Packed, PackedEntry, updated
@@ -30,7 +31,7 @@ class ImportCounts:
 @contextmanager
 def next_snapshot(store: Store, source: str, release: str) -> Iterator["SnapshotDraft"]:
     """Changes made in the block become one snapshot, or none if they fail or cancel out."""
-    with job(store, exclusive=True) as work, store.roomy():
+    with job(store, exclusive=True) as work, store.large_cache():
         drop_unfinished_snapshot(store)
         draft = SnapshotDraft(work, source, release)
         try:
@@ -49,8 +50,8 @@ class SnapshotDraft:
         self._number = self._last.snapshot + 1
         self._holds = in_snapshot(self._number)
         self._source, self._release = source, release
-        self._content = Tally(self._last.digest)
-        self._sequences = Tally(self._last.sequences_digest)
+        self._content = SetHash(self._last.digest)
+        self._sequences = SetHash(self._last.sequences_digest)
         self._entries, self._residues = self._last.entries, self._last.residues
         self._begun = False
         self._last_steps: list[Callable[[], None]] = []
@@ -79,7 +80,7 @@ class SnapshotDraft:
         self.counts.changed += len(stored)
         self.counts.added += len(new) - len(stored)
         if new:
-            with self._store.unchecked(), self._writing():
+            with self._store.without_foreign_key_checks(), self._writing():
                 self._remove(stored)
                 insert_entries(self._store, packed, new, self._number)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
 
 from ..records import digest_of
-from ..wording import function_gist
+from ..support.annotation_text import function_gist
 from .connection import Row, Store
 
 Terms = tuple[str, ...]

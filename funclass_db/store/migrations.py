@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..errors import StoreError
 from ..progress import log
 from . import models
-from .digests import Tally, now
+from .digests import SetHash, now
 from .views import VIEWS
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _create(store: "Store") -> None:
         store.database.create_tables(models.TABLES, safe=False)
         for name, query in VIEWS.items():
             store.rows(f"CREATE VIEW {name} AS{query}")
-        nothing = Tally().hex()
+        nothing = SetHash().hex()
         models.Snapshot.create(
             id=0,
             digest=nothing,

@@ -7,20 +7,24 @@ from typing import Any
 
 import orjson
 
-from ..records import Verdict
+from ..records import ClassScores
 from ..results import BestHit, Call, Outcome, Submission
 from .connection import Row, Store
 from .hits import load_hit_lists, save_given, save_searched
 from .interning import intern_sequences, intern_term_lists, term_lists
 from .jobs import Job
-from .runs import Recipe
+from .runs import RunParameters
 from .schemes import StoredScheme
 
 PAGE = 1000
 
 
 def append_outcomes(
-    work: Job, run: int, recipe: Recipe, scheme: StoredScheme, outcomes: Sequence[Outcome]
+    work: Job,
+    run: int,
+    parameters: RunParameters,
+    scheme: StoredScheme,
+    outcomes: Sequence[Outcome],
 ) -> None:
     """Add the next queries of a run, in one transaction."""
     store = work.store
@@ -36,9 +40,9 @@ def append_outcomes(
             for each in outcomes
             if each.submission.hits is None and each.submission.sequence
         }
-        found = save_searched(store, recipe.search, {n: o.hits for n, o in searched.items()})
+        found = save_searched(store, parameters.search, {n: o.hits for n, o in searched.items()})
         own = {number: each.own_hits for number, each in searched.items() if each.own_hits}
-        found_own = save_searched(store, recipe.own_search, own)
+        found_own = save_searched(store, parameters.own_search, own)
         given = iter(save_given(store, [o.submission.hits for o in outcomes if o.submission.hits]))
 
         first = store.next_id("query")
@@ -147,7 +151,7 @@ def _outcomes(store: Store, rows: list[Row], with_hits: bool) -> list[Outcome]:
         Outcome(
             submission,
             tuple(calls[query]),
-            Verdict(_unpacked(scores), reason, _unpacked(tables)),
+            ClassScores(_unpacked(scores), reason, _unpacked(tables)),
             BestHit(*best),
             hits.get(found, ()),
             hits.get(own, ()),

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from ..errors import NotFoundError, StoreError
 from ..records import Entry, digest_of
-from .connection import Row, Store, batched
+from ..support.batching import batched
+from .connection import Row, Store
 from .entries import load_entries
 from .interning import Terms, term_lists
 from .packing import split_lineage

@@ -18,7 +18,7 @@ from .sweeping import empty_run
 from .words import save_words
 
 
-class Recipe(NamedTuple):
+class RunParameters(NamedTuple):
     """All that a run's predictions are a function of, and where its hits are filed."""
 
     version_id: int
@@ -68,16 +68,16 @@ def require_finished(run: RunInfo) -> RunInfo:
     return run
 
 
-def recipe_of(store: Store, run: RunInfo) -> Recipe:
+def parameters_of(store: Store, run: RunInfo) -> RunParameters:
     [(version, *searches)] = store.rows(
         "SELECT version_id, search, own_search FROM run WHERE id = ?", run.number
     )
     given = run.snapshot, run.settings, run.method_revision, run.input_digest
-    return Recipe(version, *given, *searches)
+    return RunParameters(version, *given, *searches)
 
 
 def version_of(store: Store, run: RunInfo) -> versions.VersionInfo:
-    return versions.by_id(store, recipe_of(store, run).version_id)
+    return versions.by_id(store, parameters_of(store, run).version_id)
 
 
 def scheme_of(store: Store, run: RunInfo) -> StoredScheme:
@@ -91,20 +91,20 @@ def require_kept(store: Store, version_id: int, snapshot: int) -> None:
         raise InputError(f"an import and gc have done away with snapshot {snapshot}; try again")
 
 
-def start_run(work: Job, recipe: Recipe, source: str) -> RunInfo:
+def start_run(work: Job, parameters: RunParameters, source: str) -> RunInfo:
     with work.writing():
         if not is_side_file(work.store):
-            require_kept(work.store, recipe.version_id, recipe.snapshot)
+            require_kept(work.store, parameters.version_id, parameters.snapshot)
         started = models.Run.create(
-            version=recipe.version_id,
-            snapshot=recipe.snapshot,
-            method=recipe.settings.method,
-            method_revision=recipe.method_revision,
-            settings=json.dumps(asdict(recipe.settings)),
+            version=parameters.version_id,
+            snapshot=parameters.snapshot,
+            method=parameters.settings.method,
+            method_revision=parameters.method_revision,
+            settings=json.dumps(asdict(parameters.settings)),
             source=source,
-            input_digest=recipe.input_digest,
-            search=recipe.search,
-            own_search=recipe.own_search,
+            input_digest=parameters.input_digest,
+            search=parameters.search,
+            own_search=parameters.own_search,
             queries=0,
             called=0,
             started=now(),
@@ -143,7 +143,7 @@ def is_side_file(store: Store) -> bool:
     return bool(store.value("SELECT pruned FROM snapshot ORDER BY id DESC LIMIT 1"))
 
 
-def stand_in(side: Store, content: Content, snapshot: SnapshotInfo) -> int:
+def prepare_side_file(side: Store, content: Content, snapshot: SnapshotInfo) -> int:
     """Make a side file able to hold a run: it gets the scheme, and the hashes of the rest.
 
     Returns the id of the version there.

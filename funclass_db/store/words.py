@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ..errors import NotFoundError
 from ..records import digest_of
-from ..wording import description, recognisable_words
+from ..support.annotation_text import description, recognisable_words
 from . import models
 from .connection import Store
 from .reference import Reference

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TextIO
 
 from ...errors import InputError, NotFoundError
-from ...files import text_file, whole_file
 from ...records import PathLike
+from ...support.files import text_file, whole_file
 
 TABLE_FORMATS = ("tsv", "csv", "json", "jsonl", "xlsx")
 Rows = Iterable[Sequence[object]]

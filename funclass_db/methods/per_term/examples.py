@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ...errors import InputError
-from ...lots import lot
-from ...store.connection import batched
-from ..knowledge import Knowledge
+from ...evidence.base_view import BaseView
+from ...support.batching import batched
+from ...support.draws import seeded_hash
 
 MAX_PER_SIDE = 1000
 """The most positives, and negatives, that one classifier learns from."""
@@ -29,17 +29,17 @@ class Sample(NamedTuple):
 class Examples:
     """The active instances that have an InterPro id, numbered by accession."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._scheme = scheme = knowledge.scheme
-        instances = knowledge.instances()
+    def __init__(self, view: BaseView) -> None:
+        self._scheme = scheme = view.scheme
+        instances = view.instances()
         domains = {
             accession: entry.interpro
             for page in batched((key for key, each in instances.items() if each.active), _PAGE)
-            for accession, entry in knowledge.instance_entries(page).items()
+            for accession, entry in view.instance_entries(page).items()
             if entry.interpro
         }
         if not domains:
-            raise InputError(f"no instance of {knowledge.content.version} has an InterPro id")
+            raise InputError(f"no instance of {view.content.version} has an InterPro id")
         self.accessions = sorted(domains)
         self.domain_ids = sorted(set[str]().union(*domains.values()))
         self.matrix = domain_matrix([domains[each] for each in self.accessions], self.domain_ids)
@@ -75,7 +75,7 @@ class Examples:
         """As many positives as negatives: the larger side is undersampled."""
         sides = [np.flatnonzero(side & among) for side in self.sides(class_id)]
         size = min(*map(len, sides), MAX_PER_SIDE)
-        random = np.random.default_rng(lot(class_id, seed))
+        random = np.random.default_rng(seeded_hash(class_id, seed))
         rows = np.concatenate([np.sort(random.permutation(side)[:size]) for side in sides])
         return Sample(rows, np.arange(2 * size) < size)
 

@@ -9,7 +9,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 from sklearn.svm import SVC
 
-from ...cache import Arrays
+from ...support.cache import Arrays
 from .examples import Flags, Sample
 from .features import chosen_columns, weighted_interpro
 
@@ -21,38 +21,38 @@ _MARGIN_TO_LOG_ODDS = 5
 Floats = NDArray[np.float64]
 
 
-class Recipe(NamedTuple):
+class Variant(NamedTuple):
     learner: str
     feature_selection: bool
     weighted_interpro: bool
 
 
-def fit(recipe: Recipe, matrix: Any, sample: Sample) -> Arrays:
+def fit(variant: Variant, matrix: Any, sample: Sample) -> Arrays:
     """A classifier from the sample's rows of `matrix`; empty when no id tells the sides apart."""
     if not len(sample.rows):
         return {}
-    columns = chosen_columns(matrix[sample.rows], sample.positive, recipe.feature_selection)
+    columns = chosen_columns(matrix[sample.rows], sample.positive, variant.feature_selection)
     if not len(columns):
         return {}
     inputs = {"rows": sample.rows, "columns": columns}
-    values = _encoder(recipe, matrix, inputs)(matrix[sample.rows])
-    if recipe.learner == "adaboost":
+    values = _encoder(variant, matrix, inputs)(matrix[sample.rows])
+    if variant.learner == "adaboost":
         learnt = _fit_stumps(values, sample.positive)
     else:
-        learnt = _fit_machine(values, sample.positive, linear=recipe.learner == "smo")
+        learnt = _fit_machine(values, sample.positive, linear=variant.learner == "smo")
     return {**inputs, **learnt} if learnt else {}
 
 
-def log_odds(recipe: Recipe, matrix: Any, model: Arrays, proteins: Any) -> Floats:
+def log_odds(variant: Variant, matrix: Any, model: Arrays, proteins: Any) -> Floats:
     """Above 0 for the class, among proteins of which half have it. `matrix` is as in `fit`."""
-    encode = _encoder(recipe, matrix, model)
+    encode = _encoder(variant, matrix, model)
     values = encode(proteins)
-    if recipe.learner == "adaboost":
+    if variant.learner == "adaboost":
         tested = values[:, model["tested"]]
-        tested = tested if recipe.weighted_interpro else tested.toarray()
+        tested = tested if variant.weighted_interpro else tested.toarray()
         above = tested.astype(np.float32) > model["cuts"]  # trees compare in single precision
         return np.asarray(np.where(above, model["votes above"], model["votes below"]).sum(axis=1))
-    if recipe.learner == "smo":
+    if variant.learner == "smo":
         margins = values @ model["weights"]
     else:
         support = encode(matrix[model["rows"][model["support"]]])
@@ -60,9 +60,9 @@ def log_odds(recipe: Recipe, matrix: Any, model: Arrays, proteins: Any) -> Float
     return np.asarray(_MARGIN_TO_LOG_ODDS * (margins + model["bias"][0]))
 
 
-def _encoder(recipe: Recipe, matrix: Any, model: Arrays) -> Callable[[Any], Any]:
+def _encoder(variant: Variant, matrix: Any, model: Arrays) -> Callable[[Any], Any]:
     columns = model["columns"]
-    if not recipe.weighted_interpro:
+    if not variant.weighted_interpro:
         return lambda proteins: proteins[:, columns]
     sample = matrix[model["rows"]][:, columns]
     return lambda proteins: weighted_interpro(proteins[:, columns], sample)

@@ -10,17 +10,17 @@ import sklearn
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from ... import cache
 from ...errors import InputError
-from ...lots import lot
-from ...parallel import parallel_map
-from ...records import Query, Verdict
+from ...evidence.base_view import BaseView
+from ...evidence.domains import NO_DOMAIN, Domains, domains_of
+from ...records import ClassScores, Query
 from ...settings import Settings
-from ..domains import NO_DOMAIN, Domains, domains_of
-from ..knowledge import Knowledge
+from ...support import cache
+from ...support.draws import seeded_hash
+from ...support.parallel import parallel_map
 from ..protocol import BELOW_THRESHOLD, LOWEST_SCORE
 from .examples import Examples, domain_matrix
-from .learners import Floats, Recipe, fit, log_odds
+from .learners import Floats, Variant, fit, log_odds
 
 NO_KNOWN_DOMAIN = "no domain that an instance has"
 LEAST_SUPPORT = 0.5
@@ -34,39 +34,39 @@ class _PerTerm:
     revision: ClassVar[int] = 1
     _learner: ClassVar[str]
 
-    def __init__(self, knowledge: Knowledge, settings: Settings) -> None:
-        self._knowledge, self._settings = knowledge, settings
-        self._recipe = Recipe(self._learner, settings.feature_selection, settings.weighted_interpro)
-        self._committees: dict[frozenset[int], _Committee] = {}
+    def __init__(self, view: BaseView, settings: Settings) -> None:
+        self._view, self._settings = view, settings
+        self._variant = Variant(
+            self._learner, settings.feature_selection, settings.weighted_interpro
+        )
+        self._ensembles: dict[frozenset[int], _Ensemble] = {}
 
-    def predict(self, queries: Sequence[Query]) -> list[Verdict]:
+    def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
         # A fitted model cannot forget one protein. Under `ignore_same`, a query is therefore
         # judged by a committee that never saw the tenths of the base that hold its own instances.
         unseen: list[frozenset[int]] = [frozenset()] * len(queries)
         if self._settings.ignore_same:
-            same = self._knowledge.same_instances(queries)
-            trained = self._knowledge.instances(set[str]().union(*same)).keys()
+            same = self._view.same_instances(queries)
+            trained = self._view.instances(set[str]().union(*same)).keys()
             unseen = [frozenset(map(_part, trained & each)) for each in same]
         places = defaultdict(list)
         for place, parts in enumerate(unseen):
             places[parts].append(place)
-        domains, verdicts = domains_of(queries, self._knowledge), dict[int, Verdict]()
+        domains, all_scored = domains_of(queries, self._view), dict[int, ClassScores]()
         for parts, group in places.items():
-            judged = self._committee(parts).judge([domains[place] for place in group])
-            verdicts.update(zip(group, judged, strict=True))
-        return [verdicts[place] for place in range(len(queries))]
+            predicted = self._ensemble(parts).predict([domains[place] for place in group])
+            all_scored.update(zip(group, predicted, strict=True))
+        return [all_scored[place] for place in range(len(queries))]
 
-    def _committee(self, unseen: frozenset[int]) -> "_Committee":
-        if unseen not in self._committees:
-            knowledge, least = self._knowledge, self._settings.min_proteins
+    def _ensemble(self, unseen: frozenset[int]) -> "_Ensemble":
+        if unseen not in self._ensembles:
+            view, least = self._view, self._settings.min_proteins
             if unseen:
-                knowledge = knowledge.without(
-                    k for k in knowledge.instances() if _part(k) in unseen
-                )
-            key = f"{self.revision} {sklearn.__version__} {self._recipe} {least} {knowledge.digest}"
-            arrays = cache.arrays("per-term", key, lambda: _fit_all(knowledge, self._recipe, least))
-            self._committees[unseen] = _Committee(knowledge, self._recipe, arrays)
-        return self._committees[unseen]
+                view = view.without(k for k in view.instances() if _part(k) in unseen)
+            key = f"{self.revision} {sklearn.__version__} {self._variant} {least} {view.digest}"
+            arrays = cache.arrays("per-term", key, lambda: _fit_all(view, self._variant, least))
+            self._ensembles[unseen] = _Ensemble(view, self._variant, arrays)
+        return self._ensembles[unseen]
 
 
 class Svm(_PerTerm):
@@ -82,21 +82,21 @@ class AdaBoost(_PerTerm):
 
 
 def _part(accession: str) -> int:
-    return lot(accession, "unseen") % _PARTS
+    return seeded_hash(accession, "unseen") % _PARTS
 
 
-def _fit_all(knowledge: Knowledge, recipe: Recipe, min_proteins: int) -> cache.Arrays:
-    examples = Examples(knowledge)
+def _fit_all(view: BaseView, variant: Variant, min_proteins: int) -> cache.Arrays:
+    examples = Examples(view)
     if not (classes := examples.eligible(min_proteins)):
         raise InputError(
-            f"no class of {knowledge.content.version} has {min_proteins} proteins with InterPro"
+            f"no class of {view.content.version} has {min_proteins} proteins with InterPro"
             " ids, and as many outside it; lower --min-proteins"
         )
     samples = [examples.balanced(each, 0) for each in classes]
     models = parallel_map(
-        lambda sample: fit(recipe, examples.matrix, sample),
+        lambda sample: fit(variant, examples.matrix, sample),
         samples,
-        knowledge.threads,
+        view.threads,
         "Fitting classifiers",
     )
     return {
@@ -108,9 +108,9 @@ def _fit_all(knowledge: Knowledge, recipe: Recipe, min_proteins: int) -> cache.A
     }
 
 
-class _Committee:
-    def __init__(self, knowledge: Knowledge, recipe: Recipe, arrays: cache.Arrays) -> None:
-        self._scheme, self._threads, self._recipe = knowledge.scheme, knowledge.threads, recipe
+class _Ensemble:
+    def __init__(self, view: BaseView, variant: Variant, arrays: cache.Arrays) -> None:
+        self._scheme, self._threads, self._variant = view.scheme, view.threads, variant
         self._domain_ids: list[str] = arrays["domain ids"].tolist()
         domains = arrays["domains"]
         self._matrix = csr_array((np.ones(len(domains)), domains.copy(), arrays["starts"].copy()))
@@ -123,25 +123,25 @@ class _Committee:
         self._models = dict(models)
         self._classes = sorted(self._scheme.closure(models))
 
-    def judge(self, queries: Sequence[Domains]) -> list[Verdict]:
+    def predict(self, queries: Sequence[Domains]) -> list[ClassScores]:
         ids = [
             [d for d, share in each.support.items() if share >= LEAST_SUPPORT] for each in queries
         ]
         proteins = domain_matrix(ids, self._domain_ids)
         own = parallel_map(partial(self._confidence, proteins), [*self._models], self._threads)
         table = self._consistent(dict(zip(self._models, own, strict=True)), len(ids))
-        verdicts = []
+        all_scored = []
         for place, (query, row) in enumerate(zip(queries, table.tolist(), strict=True)):
             known = proteins.indices[proteins.indptr[place] : proteins.indptr[place + 1]]
             scores = {c: s for c, s in zip(self._classes, row, strict=True) if s >= LOWEST_SCORE}
             if not len(known):
-                verdicts.append(Verdict(reason=NO_KNOWN_DOMAIN if ids[place] else NO_DOMAIN))
+                all_scored.append(ClassScores(reason=NO_KNOWN_DOMAIN if ids[place] else NO_DOMAIN))
             elif not scores:
-                verdicts.append(Verdict(reason=BELOW_THRESHOLD))
+                all_scored.append(ClassScores(reason=BELOW_THRESHOLD))
             else:
                 evidence = {"Classifiers": self._evidence(scores, known)}
-                verdicts.append(Verdict(scores, query.grounds, evidence))
-        return verdicts
+                all_scored.append(ClassScores(scores, query.grounds, evidence))
+        return all_scored
 
     def _confidence(self, proteins: Any, class_id: str) -> Floats:
         """A classifier's bias alone never makes a call: some positive must share a domain."""
@@ -151,7 +151,7 @@ class _Committee:
         confidence = np.zeros(proteins.shape[0])
         if len(linked):
             confidence[linked] = expit(
-                log_odds(self._recipe, self._matrix, model, proteins[linked])
+                log_odds(self._variant, self._matrix, model, proteins[linked])
             )
         return confidence
 

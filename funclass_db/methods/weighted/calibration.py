@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ... import cache, progress
+from ... import progress
 from ...records import Query
+from ...support import cache
 from . import network
+from .arrays import Ints, pick
 from .cases import ANY_ORGANISM, Case, Kind, apart_from_themselves, has_evidence
-from .evidence import Gatherer
-from .rows import Ints, pick
+from .collector import Collector
 from .sampling import sample
 from .signals import signals_of
 
@@ -22,27 +23,27 @@ BATCH = 250
 DISTANT_ONE_IN = 3
 
 
-def calibrated_network(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
-    return cache.arrays("calibration", f"{gatherer.key} {kind}", lambda: _fit(gatherer, kind))
+def calibrated_network(collector: Collector, kind: Kind) -> cache.Arrays:
+    return cache.arrays("calibration", f"{collector.key} {kind}", lambda: _fit(collector, kind))
 
 
-def _fit(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
-    roster = gatherer.roster
-    size = MAX_QUERIES_IN_LARGE_BASE if gatherer.covers_reference else MAX_QUERIES
-    drawn = sample(roster, size)
+def _fit(collector: Collector, kind: Kind) -> cache.Arrays:
+    base = collector.base
+    size = MAX_QUERIES_IN_LARGE_BASE if collector.covers_reference else MAX_QUERIES
+    drawn = sample(base, size)
     tables, cautious, right = [], [], []
     queries = 0
     for start in range(0, len(drawn), BATCH):
         progress.report("Calibrating", start, len(drawn))
         instances = drawn[start : start + BATCH]
-        evidence = gatherer.gather(kind, _posed(gatherer, kind, instances))
+        evidence = collector.gather(kind, _posed(collector, kind, instances))
         pairs = evidence.pairs
-        truth = pairs.testimony_of(instances[:, None]).total(np.ones((len(instances), 1)))
-        own = truth * roster.active[instances][pairs.query]
+        truth = pairs.votes_of(instances[:, None]).total(np.ones((len(instances), 1)))
+        own = truth * base.active[instances][pairs.query]
         signals = signals_of(evidence, own)
         # Had the instance been left out, a class that only it has could not have come up.
-        possible = (roster.size[pairs.class_number] > own) | roster.mapped[pairs.class_number]
-        judged = possible & roster.known_in(instances)[pairs.query, pairs.branch]
+        possible = (base.size[pairs.class_number] > own) | base.mapped[pairs.class_number]
+        judged = possible & base.known_in(instances)[pairs.query, pairs.branch]
         judged &= np.array([has_evidence(case.query) for case in evidence.cases])[pairs.query]
         tables.append(signals.table[judged])
         cautious.append(signals.cautious[judged])
@@ -56,13 +57,13 @@ def _fit(gatherer: Gatherer, kind: Kind) -> cache.Arrays:
     return network.fit(np.vstack(tables), np.hstack(cautious), np.hstack(right), queries)
 
 
-def _posed(gatherer: Gatherer, kind: Kind, instances: Ints) -> list[Case]:
+def _posed(collector: Collector, kind: Kind, instances: Ints) -> list[Case]:
     """Instances as queries of this kind, which see neither themselves nor their twins."""
-    knowledge, roster = gatherer.knowledge, gatherer.roster
-    accessions = roster.accessions(instances)
-    pinned = knowledge.instance_entries(accessions)
+    view, base = collector.view, collector.base
+    accessions = base.accessions(instances)
+    pinned = view.instance_entries(accessions)
     entries = [pinned[each] for each in accessions]
-    hits = gatherer.search.hits(entries) if kind.hits else [()] * len(entries)
+    hits = collector.search.hits(entries) if kind.hits else [()] * len(entries)
     queries = [
         Query(
             entry.accession,
@@ -73,30 +74,30 @@ def _posed(gatherer: Gatherer, kind: Kind, instances: Ints) -> list[Case]:
         )
         for entry, found in zip(entries, hits, strict=True)
     ]
-    cases = apart_from_themselves(knowledge.without_same_hits(queries), knowledge, roster)
+    cases = apart_from_themselves(view.without_same_hits(queries), view, base)
     return [
-        _made_distant(gatherer, case, instance) if lot % DISTANT_ONE_IN == 0 else case
-        for case, instance, lot in zip(cases, instances, roster.lots[instances], strict=True)
+        _made_distant(collector, case, instance) if draw % DISTANT_ONE_IN == 0 else case
+        for case, instance, draw in zip(cases, instances, base.draws[instances], strict=True)
     ]
 
 
-def _made_distant(gatherer: Gatherer, case: Case, instance: int) -> Case:
+def _made_distant(collector: Collector, case: Case, instance: int) -> Case:
     """A base's members are often closer to each other than a new genome is to any of them.
 
     So this one loses its closest homologues and, where others remain, its own organism. Or else
     its homologues lose their labels, as in a family that nobody has classified yet.
     """
-    roster, hits = gatherer.roster, case.query.hits
-    subjects = roster.find([hit.subject for hit in hits])
-    draw = roster.lots[instance] // DISTANT_ONE_IN % 100
-    if draw % 5 == 0 and not gatherer.covers_reference:
+    base, hits = collector.base, case.query.hits
+    subjects = base.find([hit.subject for hit in hits])
+    draw = base.draws[instance] // DISTANT_ONE_IN % 100
+    if draw % 5 == 0 and not collector.covers_reference:
         return case._replace(banned={*case.banned, *subjects.tolist()} - {-1})
     limit = 0.35 + 0.5 * draw / 100
-    organism = roster.organism_of[instance]
-    if roster.organism_sizes[organism] > 0.8 * len(roster):
+    organism = base.organism_of[instance]
+    if base.organism_sizes[organism] > 0.8 * len(base):
         organism = ANY_ORGANISM
     too_close = np.array([hit.identity > limit for hit in hits], bool)
-    too_close |= pick(roster.organism_of, subjects) == organism
+    too_close |= pick(base.organism_of, subjects) == organism
     kept = tuple(hit for hit, dropped in zip(hits, too_close, strict=True) if not dropped)
     banned = {*case.banned, *subjects[too_close].tolist()} - {-1}
     return Case(replace(case.query, hits=kept), banned, organism)

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ...evidence.base_view import BaseView
 from ...records import Query
-from ..knowledge import Knowledge
+from .arrays import Flags, Ints, pick
+from .base_arrays import BaseArrays
 from .features import is_annotated
-from .homology import usable
-from .roster import Roster
-from .rows import Flags, Ints, pick
+from .hit_table import usable
 
 ANY_ORGANISM = -2
 
@@ -38,24 +38,22 @@ def has_evidence(query: Query) -> bool:
     return bool(is_described(query) or query.domains or usable(query.hits))
 
 
-def apart_from_themselves(
-    queries: Sequence[Query], knowledge: Knowledge, roster: Roster
-) -> list[Case]:
+def apart_from_themselves(queries: Sequence[Query], view: BaseView, base: BaseArrays) -> list[Case]:
     """Ban the instances that have a query's accession or its exact sequence."""
-    same = knowledge.same_instances(queries)
+    same = view.same_instances(queries)
     names = sorted(set().union(*same))
-    number = dict(zip(names, roster.find(names).tolist(), strict=True))
+    number = dict(zip(names, base.find(names).tolist(), strict=True))
     return [
         Case(query, {number[each] for each in accessions} - {-1})
         for query, accessions in zip(queries, same, strict=True)
     ]
 
 
-def allowed(instances: Ints, cases: Sequence[Case], roster: Roster) -> Flags:
+def allowed(instances: Ints, cases: Sequence[Case], base: BaseArrays) -> Flags:
     """Which of a table of instances count for the case of their line."""
     organisms = np.array([case.banned_organism for case in cases])[:, None]
-    counts: Flags = pick(roster.active, instances, False)
-    counts &= pick(roster.organism_of, instances) != organisms
+    counts: Flags = pick(base.active, instances, False)
+    counts &= pick(base.organism_of, instances) != organisms
     for line, flags, case in zip(instances.tolist(), counts, cases, strict=True):
         if case.banned:
             flags &= [each not in case.banned for each in line]

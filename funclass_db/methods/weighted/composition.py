@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .rows import Floats, Ints
+from .arrays import Floats, Ints
 
 RESIDUES = b"ACDEFGHIKLMNPQRSTVWY"
 START = 30

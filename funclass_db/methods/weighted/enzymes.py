@@ -6,9 +6,9 @@ relatives of enzymes that every new genome has. The knots were set on one bacter
 
 import numpy as np
 
-from .evidence import Evidence
-from .roster import Roster
-from .rows import Flags, Floats, Ints, Rows
+from .arrays import Flags, Floats, Ints, Rows
+from .base_arrays import BaseArrays
+from .collector import Evidence
 
 WHOLE = 0.75
 """A hit that covers less of an instance than this may have missed one of its domains."""
@@ -21,12 +21,12 @@ DOUBTFUL = 0.45
 
 def ceiling(evidence: Evidence) -> Floats:
     """A distant match may have lost the activity, and a partial one may lack the active domain."""
-    pairs, hits = evidence.pairs, evidence.homology
+    pairs, hits = evidence.pairs, evidence.hit_table
     by_distance = np.interp(hits.bits * hits.identity, [0, 15, 25], [0.5, 0.8, 1])
     by_coverage = np.interp(hits.subject_coverage, [0.33, 0.5, 0.6], [DOUBTFUL, 0.8, 1])
     limits = np.minimum(by_distance, np.where(hits.subject_left >= MIN_DOMAIN, by_coverage, 1))
     # A class that no hit is an instance of rests on the annotation of the best hit.
-    own = pairs.testimony_of(evidence.voters).of_first(limits)
+    own = pairs.votes_of(evidence.voters).of_first(limits)
     return np.where(own > 0, own, limits[pairs.query, 0])
 
 
@@ -35,20 +35,20 @@ def rests_on_fusions(evidence: Evidence) -> Flags:
 
     Nothing then tells which of an instance's activities lies in the matched part.
     """
-    pairs, hits, voters = evidence.pairs, evidence.homology, evidence.voters
-    roster = pairs.roster
+    pairs, hits, voters = evidence.pairs, evidence.hit_table, evidence.voters
+    base = pairs.base
     partial = (hits.subject_coverage < WHOLE) & (hits.subject_left >= MIN_DOMAIN)
-    labellings, members = np.unique(roster.labellings_of(voters) * partial, return_inverse=True)
-    parts = Rows.of_sets([_of_one_part(roster, each) for each in labellings])
-    doubtful = pairs.testimony(members.reshape(voters.shape), parts).total(hits.strength)
-    sound = pairs.testimony_of(voters).total(hits.strength) - doubtful
+    labellings, members = np.unique(base.labellings_of(voters) * partial, return_inverse=True)
+    parts = Rows.of_sets([_of_one_part(base, each) for each in labellings])
+    doubtful = pairs.votes(members.reshape(voters.shape), parts).total(hits.strength)
+    sound = pairs.votes_of(voters).total(hits.strength) - doubtful
     rests: Flags = sound < MIN_SHARE * doubtful
     return rests & (doubtful > 0)
 
 
-def _of_one_part(roster: Roster, labelling: int) -> Ints:
+def _of_one_part(base: BaseArrays, labelling: int) -> Ints:
     """The classes of a labelling that some of its activities lack: those with a rival as deep."""
-    classes = roster.labellings.columns[roster.labellings.span(labelling)].astype(np.int64)
-    depths = roster.depth[classes]
+    classes = base.labellings.columns[base.labellings.span(labelling)].astype(np.int64)
+    depths = base.depth[classes]
     forks = np.flatnonzero(np.bincount(depths) > 1)
     return classes[depths >= forks[0]] if len(forks) else classes[:0]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .evidence import Evidence
-from .rows import Floats, Ints, shares, sums
+from .arrays import Floats, Ints, shares, sums
+from .collector import Evidence
 
 MAX_CLASSES = 10
 INSTANCES_A_CLASS = 3
@@ -17,13 +17,13 @@ Tables = dict[str, list[dict[str, Any]]]
 
 def explanations(evidence: Evidence, scores: Floats, threshold: float) -> list[Tables]:
     """For each query, what lies behind its calls or, with no call, behind its best class."""
-    pairs, class_ids = evidence.pairs, evidence.pairs.roster.class_ids
+    pairs, class_ids = evidence.pairs, evidence.pairs.base.class_ids
     leading = _leading(evidence, scores, threshold)
     tables: list[Tables] = [defaultdict(list) for _ in evidence.cases]
     queries, classes = pairs.query.tolist(), pairs.class_number.tolist()
     described: dict[tuple[int, int], dict[str, Any]] = {}
     behind = _instances_behind(evidence, leading)
-    accessions = pairs.roster.accessions(behind[1])
+    accessions = pairs.base.accessions(behind[1])
     for accession, pair, instance, weight in zip(
         accessions, *(each.tolist() for each in behind), strict=True
     ):
@@ -32,8 +32,8 @@ def explanations(evidence: Evidence, scores: Floats, threshold: float) -> list[T
             described[key] = _likeness(evidence, *key)
         row = {"class": class_ids[classes[pair]], "instance": accession, "weight": weight}
         tables[queries[pair]]["Instances behind each class"].append(row | described[key])
-    for source, (members, weights, spoken) in evidence.suggestions.items():
-        share = pairs.testimony(members, spoken).total(weights).round(2)
+    for source, (members, weights, voted) in evidence.suggestions.items():
+        share = pairs.votes(members, voted).total(weights).round(2)
         for pair in leading[share[leading] > 0].tolist():
             row = {"class": class_ids[classes[pair]], "source": source, "share": float(share[pair])}
             tables[queries[pair]]["Annotation that names the class"].append(row)
@@ -51,21 +51,21 @@ def _leading(evidence: Evidence, scores: Floats, threshold: float) -> Ints:
 
 def _instances_behind(evidence: Evidence, leading: Ints) -> tuple[Ints, Ints, Floats]:
     """Pairs, instances, and the mean of their regression weights and share of the vote."""
-    pairs, roster = evidence.pairs, evidence.pairs.roster
-    near = [panel.neighbours for panel in evidence.panels]
-    votes = shares(evidence.homology.weight[..., None] * roster.known_in(evidence.voters))
+    pairs, base = evidence.pairs, evidence.pairs.base
+    near = [neighbour_set.neighbours for neighbour_set in evidence.neighbour_sets]
+    votes = shares(evidence.hit_table.weight[..., None] * base.known_in(evidence.voters))
     instances = np.hstack([evidence.voters, *(each.instances for each in near)])
     weights = np.hstack([votes, *(each.weights for each in near)])
     weights /= len(near) + evidence.kind.hits
 
     queries = pairs.query[leading]
-    in_class = roster.has_class(instances[queries], pairs.class_number[leading, None])
+    in_class = base.has_class(instances[queries], pairs.class_number[leading, None])
     line, place = np.nonzero(in_class)
     keys, key_of = np.unique(
-        line * len(roster) + instances[queries[line], place], return_inverse=True
+        line * len(base) + instances[queries[line], place], return_inverse=True
     )
     totals = sums(key_of, weights[queries[line], place, pairs.branch[leading[line]]]).round(3)
-    line, instance = np.divmod(keys, len(roster))
+    line, instance = np.divmod(keys, len(base))
     kept = _top(line, totals, INSTANCES_A_CLASS)
     kept = kept[totals[kept] > 0]
     return leading[line[kept]], instance[kept], totals[kept]
@@ -75,15 +75,15 @@ def _likeness(evidence: Evidence, query: int, instance: int) -> dict[str, Any]:
     """What the query has in common with the instance."""
     shared = []
     if instance in (voters := evidence.voters[query].tolist()):
-        hits, at = evidence.homology, (query, voters.index(instance))
+        hits, at = evidence.hit_table, (query, voters.index(instance))
         shared.append(
             f"{hits.identity[at]:.0%} identity over {hits.query_coverage[at]:.0%} of the query"
             f" and {hits.subject_coverage[at]:.0%} of the instance"
         )
-    for library, space, vectors, near in evidence.panels:
+    for neighbour_index, space, vectors, near in evidence.neighbour_sets:
         if instance in near.instances[query]:
-            features = library.shared_features(space, vectors, query, instance)
-            if named := library.vocabulary.describe(features, FEATURES_AN_INSTANCE):
+            features = neighbour_index.shared_features(space, vectors, query, instance)
+            if named := neighbour_index.vocabulary.describe(features, FEATURES_AN_INSTANCE):
                 shared += named
                 break
     return {"shared": "; ".join(shared) or "composition"}

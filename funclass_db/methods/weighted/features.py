@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ...evidence.base_view import BaseView
 from ...records import Entry
 from ...scheme import PATH_SEPARATOR
-from ...wording import function_gist
-from ..knowledge import Knowledge
+from ...support.annotation_text import function_gist
 
 BLOCKS = {
     "name": 1.0,
@@ -66,21 +66,21 @@ def is_annotated(entry: Entry) -> bool:
     return bool(entry.function or entry.keywords or entry.interpro)
 
 
-def label_field(knowledge: Knowledge) -> str:
+def label_field(view: BaseView) -> str:
     """The field of an entry that speaks in the base's own classes, if any."""
     by_notation = {"ec": "ec", "ontology": "go"}
-    return knowledge.label_source or by_notation.get(knowledge.scheme.notation, "")
+    return view.label_source or by_notation.get(view.scheme.notation, "")
 
 
-def without_labels(entry: Entry, knowledge: Knowledge) -> Entry:
+def without_labels(entry: Entry, view: BaseView) -> Entry:
     """The entry as it would be if nobody had labelled it yet."""
-    match label_field(knowledge):
+    match label_field(view):
         case "ec":
             return replace(entry, ec=())
         case "go":
             return replace(entry, go=())
         case "location":
-            places = {each.id.rpartition(PATH_SEPARATOR)[2] for each in knowledge.scheme}
+            places = {each.id.rpartition(PATH_SEPARATOR)[2] for each in view.scheme}
             keywords = tuple(each for each in entry.keywords if each not in places)
             return replace(entry, locations=(), keywords=keywords)
     return entry

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .rows import Flags, Floats, Ints, Rows
+from .arrays import Flags, Floats, Ints, Rows
 
 Singles = NDArray[np.float32]
 RESEMBLANCE = 0.3

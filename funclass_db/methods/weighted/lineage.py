@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ... import cache
+from ...evidence.base_view import BaseView
 from ...scheme import Scheme
-from ..knowledge import Knowledge
+from ...support import cache
 from . import composition
-from .homology import Homology
+from .arrays import Flags, Floats, Ints, pick, shares
+from .base_arrays import BaseArrays
+from .hit_table import HitTable
 from .pairs import Pairs
-from .roster import Roster
-from .rows import Flags, Floats, Ints, pick, shares
 
 KINGDOMS = ("Archaea", "Bacteria", "Eukaryota", "Viruses")
 MIN_MEMBERS = 50
@@ -35,13 +35,13 @@ _ORGANELLE = re.compile(
 """Model-labelled: what no prokaryote has, even where the base has no prokaryote to show it."""
 
 
-def foreign_classes(scheme: Scheme, roster: Roster, lineage: Collection[str]) -> Flags:
+def foreign_classes(scheme: Scheme, base: BaseArrays, lineage: Collection[str]) -> Flags:
     """The classes that a protein of this lineage cannot have."""
-    foreign = np.zeros(len(roster.class_ids), bool)
+    foreign = np.zeros(len(base.class_ids), bool)
     for taxon in lineage:
-        foreign |= _foreign(roster, _members(roster, taxon))
+        foreign |= _foreign(base, _members(base, taxon))
     if "Archaea" in lineage or "Bacteria" in lineage:
-        names = [scheme[each].name or each for each in roster.class_ids]
+        names = [scheme[each].name or each for each in base.class_ids]
         foreign |= np.array([bool(_ORGANELLE.search(each)) for each in names], bool)
     return foreign
 
@@ -49,7 +49,7 @@ def foreign_classes(scheme: Scheme, roster: Roster, lineage: Collection[str]) ->
 class Origin(NamedTuple):
     """What the query's likely kingdom says about each pair."""
 
-    at_home: Floats
+    occurs: Floats
     """The chance that the class occurs in that kingdom at all."""
     frequency: Floats
     """How common it is there."""
@@ -58,9 +58,9 @@ class Origin(NamedTuple):
 class Kingdoms:
     """Those that the base has enough instances of."""
 
-    def __init__(self, knowledge: Knowledge, roster: Roster, key: str) -> None:
-        self._roster = roster
-        self._arrays = cache.arrays("kingdoms", key, lambda: _build(knowledge, roster))
+    def __init__(self, view: BaseView, base: BaseArrays, key: str) -> None:
+        self._base = base
+        self._arrays = cache.arrays("kingdoms", key, lambda: _build(view, base))
         self._kingdoms = [KINGDOMS[each] for each in self._arrays["kingdoms"]]
 
     def origin(self, chances: Floats, pairs: Pairs) -> Origin:
@@ -76,16 +76,16 @@ class Kingdoms:
         self,
         lineages: Sequence[Collection[str]],
         sequences: Sequence[str] | None,
-        homology: Homology,
+        hit_table: HitTable,
         instances: Ints,
     ) -> Floats:
         """The chance that each query is from each of the base's kingdoms.
 
         A close hit settles it, as do hits in many organisms. Else composition has a say.
         """
-        organisms = pick(self._roster.organism_of, instances)
+        organisms = pick(self._base.organism_of, instances)
         kingdom_of = pick(self._arrays["kingdom_of"], organisms)
-        closeness = np.interp(homology.identity * homology.query_coverage, *ODDS_BY_IDENTITY)
+        closeness = np.interp(hit_table.identity * hit_table.query_coverage, *ODDS_BY_IDENTITY)
         kingdoms = range(len(self._kingdoms))
         logits = np.stack([(closeness * (kingdom_of == k)).max(axis=1) for k in kingdoms], axis=1)
         organisms.sort(axis=1)
@@ -106,51 +106,49 @@ def _residues(sequences: Sequence[str]) -> Floats:
     return np.array([composition.of_residues(composition.encoded(each)) for each in sequences])
 
 
-def _members(roster: Roster, taxon: str) -> Flags:
-    within = np.array([taxon in lineage for lineage in roster.lineages], bool)
-    members: Flags = within[roster.organism_of]
+def _members(base: BaseArrays, taxon: str) -> Flags:
+    within = np.array([taxon in lineage for lineage in base.lineages], bool)
+    members: Flags = within[base.organism_of]
     return members
 
 
-def _known(roster: Roster, members: Flags) -> Floats:
+def _known(base: BaseArrays, members: Flags) -> Floats:
     """For each class, how many of the members are known in its branch."""
-    known: Floats = roster.known[roster.labelling_of[members]].sum(axis=0)[roster.branch_of]
+    known: Floats = base.known[base.labelling_of[members]].sum(axis=0)[base.branch_of]
     return known
 
 
-def _foreign(roster: Roster, members: Flags) -> Flags:
-    everyone = np.ones(len(roster), bool)
-    frequency = roster.class_sizes(everyone) / np.maximum(_known(roster, everyone), 1)
-    expected = frequency * _known(roster, members)
-    return (expected >= MIN_EXPECTED) & (roster.class_sizes(members) < FOREIGN_SHARE * expected)
+def _foreign(base: BaseArrays, members: Flags) -> Flags:
+    everyone = np.ones(len(base), bool)
+    frequency = base.class_sizes(everyone) / np.maximum(_known(base, everyone), 1)
+    expected = frequency * _known(base, members)
+    return (expected >= MIN_EXPECTED) & (base.class_sizes(members) < FOREIGN_SHARE * expected)
 
 
-def _build(knowledge: Knowledge, roster: Roster) -> cache.Arrays:
-    every = {number: _members(roster, name) for number, name in enumerate(KINGDOMS)}
+def _build(view: BaseView, base: BaseArrays) -> cache.Arrays:
+    every = {number: _members(base, name) for number, name in enumerate(KINGDOMS)}
     groups = {number: each for number, each in every.items() if each.sum() >= MIN_MEMBERS}
-    kingdom_of = np.full(len(roster.lineages), -1)
+    kingdom_of = np.full(len(base.lineages), -1)
     for place, members in enumerate(groups.values()):
-        kingdom_of[roster.organism_of[members]] = place
+        kingdom_of[base.organism_of[members]] = place
     if len(groups) < 2:
         return {"kingdoms": np.array([], np.int64)}
-    frequency = [roster.class_sizes(m) / np.maximum(_known(roster, m), 1) for m in groups.values()]
+    frequency = [base.class_sizes(m) / np.maximum(_known(base, m), 1) for m in groups.values()]
     return {
         "kingdoms": np.array(list(groups), np.int64),
         "kingdom_of": kingdom_of,
         "frequency": np.array(frequency),
-        "at_home": np.array(
-            [~foreign_classes(knowledge.scheme, roster, [KINGDOMS[k]]) for k in groups]
-        ),
-        **_discriminant(knowledge, roster, list(groups.values())),
+        "occurs": np.array([~foreign_classes(view.scheme, base, [KINGDOMS[k]]) for k in groups]),
+        **_discriminant(view, base, list(groups.values())),
     }
 
 
-def _discriminant(knowledge: Knowledge, roster: Roster, groups: list[Flags]) -> cache.Arrays:
+def _discriminant(view: BaseView, base: BaseArrays, groups: list[Flags]) -> cache.Arrays:
     """Naive Bayes on composition. Subtler models learn one genome and misjudge the next."""
     samples = []
     for members in map(np.flatnonzero, groups):
-        drawn = roster.accessions(members[np.argsort(roster.lots[members], kind="stable")[:SAMPLE]])
-        entries = knowledge.instance_entries(drawn)
+        drawn = base.accessions(members[np.argsort(base.draws[members], kind="stable")[:SAMPLE]])
+        entries = view.instance_entries(drawn)
         samples.append(_residues([entries[each].sequence for each in drawn]))
     means = np.array([each.mean(axis=0) for each in samples])
     slopes = TEMPER * means / (np.mean([each.var(axis=0) for each in samples], axis=0) + 1e-5)

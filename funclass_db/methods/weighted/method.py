@@ -7,38 +7,38 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
-from ... import cache
-from ...records import Query, Verdict, digest_of
+from ...evidence.base_view import BaseView
+from ...records import ClassScores, Query, digest_of
 from ...settings import Settings
 from ...store.bulk import lineage_down_to
-from ...store.connection import batched
+from ...support import cache
+from ...support.batching import batched
 from ..calling import threshold
-from ..knowledge import Knowledge
 from ..protocol import NO_HIT, NO_SIMILAR_INSTANCE
+from .arrays import Flags
 from .calibration import BATCH, calibrated_network
 from .cases import Case, Kind, apart_from_themselves, has_evidence, is_described
-from .evidence import Gatherer
+from .collector import Collector
+from .duplicates import duplicates_of, with_duplicates
 from .features import is_annotated
 from .lineage import foreign_classes
-from .rows import Flags
-from .sampling import MAX_LIBRARY, sample
-from .twins import twins_of, with_twins
-from .verdicts import verdicts_on
+from .sampling import MAX_INDEXED, sample
+from .scoring import scores_from
 
 
 class Weighted:
     revision: ClassVar[int] = 1
 
-    def __init__(self, knowledge: Knowledge, settings: Settings) -> None:
-        self._knowledge, self._settings = knowledge, settings
+    def __init__(self, view: BaseView, settings: Settings) -> None:
+        self._view, self._settings = view, settings
         self._networks: dict[Kind, cache.Arrays] = {}
-        taxon, store = settings.taxon, knowledge.content.store
+        taxon, store = settings.taxon, view.content.store
         self._lineage = lineage_down_to(store, taxon) if taxon else ()
 
-    def predict(self, queries: Sequence[Query]) -> list[Verdict]:
+    def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
         queries = self._completed(queries)
         if self._settings.ignore_same:
-            cases = apart_from_themselves(queries, self._knowledge, self._gatherer.roster)
+            cases = apart_from_themselves(queries, self._view, self._collector.base)
         else:
             cases = [Case(query) for query in queries]
         by_kind = defaultdict(list)
@@ -46,29 +46,31 @@ class Weighted:
             if has_evidence(query):
                 by_kind[self._kind(query)].append(place)
 
-        verdicts = [Verdict(reason=NO_HIT)] * len(queries)
+        all_scored = [ClassScores(reason=NO_HIT)] * len(queries)
         for kind, places in by_kind.items():
             for batch in batched(places, BATCH):
-                found = self._verdicts(kind, [cases[place] for place in batch])
-                for place, verdict in zip(batch, found, strict=True):
-                    verdicts[place] = verdict
+                found = self._score_batch(kind, [cases[place] for place in batch])
+                for place, scored in zip(batch, found, strict=True):
+                    all_scored[place] = scored
         if not self._settings.ignore_same:
-            for place, twins in enumerate(twins_of(queries, self._knowledge)):
-                if twins:
-                    verdicts[place] = with_twins(verdicts[place], twins, self._knowledge.scheme)
-        return verdicts
+            for place, duplicates in enumerate(duplicates_of(queries, self._view)):
+                if duplicates:
+                    all_scored[place] = with_duplicates(
+                        all_scored[place], duplicates, self._view.scheme
+                    )
+        return all_scored
 
-    def _verdicts(self, kind: Kind, cases: Sequence[Case]) -> list[Verdict]:
-        unknown = [Verdict(reason=NO_SIMILAR_INSTANCE)] * len(cases)
-        if not self._gatherer.roster.size.any():
+    def _score_batch(self, kind: Kind, cases: Sequence[Case]) -> list[ClassScores]:
+        unknown = [ClassScores(reason=NO_SIMILAR_INSTANCE)] * len(cases)
+        if not self._collector.base.size.any():
             return unknown
-        evidence = self._gatherer.gather(kind, cases, self._lineage)
+        evidence = self._collector.gather(kind, cases, self._lineage)
         if not len(evidence.pairs):
             return unknown
         if kind not in self._networks:
-            self._networks[kind] = calibrated_network(self._gatherer, kind)
-        of_enzymes = self._knowledge.scheme.notation == "ec"
-        return verdicts_on(
+            self._networks[kind] = calibrated_network(self._collector, kind)
+        of_enzymes = self._view.scheme.notation == "ec"
+        return scores_from(
             evidence, self._networks[kind], self._ruled_out, of_enzymes, threshold(self._settings)
         )
 
@@ -85,10 +87,10 @@ class Weighted:
         """Give each entry its sequence and scanned domains, and hits where it needs them."""
         queries = [_with_entry_fields(query) for query in queries]
         if places := [at for at, q in enumerate(queries) if self._needs_hits(q) and not q.hits]:
-            found = self._knowledge.search([queries[at].sequence for at in places])
+            found = self._view.search([queries[at].sequence for at in places])
             searched = [replace(queries[at], hits=h) for at, h in zip(places, found, strict=True)]
             # Its hit to itself would only repeat its annotation, with the labels left in.
-            for at, query in zip(places, self._knowledge.without_same_hits(searched), strict=True):
+            for at, query in zip(places, self._view.without_same_hits(searched), strict=True):
                 queries[at] = query
         return queries
 
@@ -100,21 +102,21 @@ class Weighted:
     @cached_property
     def _annotation_suffices(self) -> bool:
         """Whether all instances are indexed by their annotation, and most have some."""
-        roster = self._gatherer.roster
-        entries = self._knowledge.instance_entries(roster.accessions(sample(roster, 100))).values()
+        base = self._collector.base
+        entries = self._view.instance_entries(base.accessions(sample(base, 100))).values()
         annotated = sum(map(is_annotated, entries)) >= len(entries) / 2
-        return annotated and roster.active_count <= MAX_LIBRARY
+        return annotated and base.active_count <= MAX_INDEXED
 
     @cached_property
-    def _gatherer(self) -> Gatherer:
+    def _collector(self) -> Collector:
         # With the code in the key, nothing that another release fitted is ever used.
         files = sorted(Path(__file__).parent.glob("*.py"))
         code = digest_of("".join(path.read_text("utf-8") for path in files)).hex()
-        return Gatherer(self._knowledge, f"{self.revision} {code} {self._knowledge.digest}")
+        return Collector(self._view, f"{self.revision} {code} {self._view.digest}")
 
     @cached_property
     def _ruled_out(self) -> Flags:
-        return foreign_classes(self._knowledge.scheme, self._gatherer.roster, self._lineage)
+        return foreign_classes(self._view.scheme, self._collector.base, self._lineage)
 
 
 def _with_entry_fields(query: Query) -> Query:

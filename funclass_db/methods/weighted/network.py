@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...cache import Arrays
-from .rows import Floats
+from ...support.cache import Arrays
+from .arrays import Floats
 
 HIDDEN = 32
 STEPS = 2000

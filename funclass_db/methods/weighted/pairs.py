@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .roster import Roster
-from .rows import Flags, Floats, Ints, Rows, pick, sums
+from .arrays import Flags, Floats, Ints, Rows, pick, sums
+from .base_arrays import BaseArrays
 
 MIN_SUPPORT = 0.02
 
 
-class Witnesses(NamedTuple):
+class Voters(NamedTuple):
     """Things that speak for classes: a table of rows of `classes`, with weights to match."""
 
     members: Ints
@@ -24,23 +24,23 @@ class Witnesses(NamedTuple):
 class Pairs:
     """Sorted by query, then class. With a class come all its ancestors."""
 
-    def __init__(self, roster: Roster, queries: int, keys: Ints) -> None:
-        self.roster, self.queries, self._keys = roster, queries, keys
-        self._width = max(len(roster.class_ids), 1)
+    def __init__(self, base: BaseArrays, queries: int, keys: Ints) -> None:
+        self.base, self.queries, self._keys = base, queries, keys
+        self._width = max(len(base.class_ids), 1)
         self.query, self.class_number = np.divmod(keys, self._width)
-        self.branch: Ints = roster.branch_of[self.class_number]
+        self.branch: Ints = base.branch_of[self.class_number]
 
     @classmethod
-    def supported(cls, roster: Roster, queries: int, panels: Sequence[Witnesses]) -> "Pairs":
+    def supported(cls, base: BaseArrays, queries: int, neighbour_sets: Sequence[Voters]) -> "Pairs":
         """Every class for which the witnesses' weights add up to enough."""
-        width = len(roster.class_ids)
+        width = len(base.class_ids)
         keys, weights = [], []
-        for panel in panels:
-            places, classes = panel.classes.spread(panel.members)
-            keys.append(places // panel.members.shape[1] * width + classes)
-            weights.append(panel.weights.ravel()[places])
+        for neighbour_set in neighbour_sets:
+            places, classes = neighbour_set.classes.spread(neighbour_set.members)
+            keys.append(places // neighbour_set.members.shape[1] * width + classes)
+            weights.append(neighbour_set.weights.ravel()[places])
         support = np.bincount(np.concatenate(keys), np.concatenate(weights))
-        return cls(roster, queries, np.flatnonzero(support >= MIN_SUPPORT))
+        return cls(base, queries, np.flatnonzero(support >= MIN_SUPPORT))
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -55,26 +55,26 @@ class Pairs:
         table[self._keys] = np.arange(len(self))
         return table
 
-    def testimony(self, members: Ints, classes: Rows) -> "Testimony":
-        places, spoken = classes.spread(members)
-        pairs = self._pair_at[places // members.shape[1] * self._width + spoken]
+    def votes(self, members: Ints, classes: Rows) -> "Votes":
+        places, voted = classes.spread(members)
+        pairs = self._pair_at[places // members.shape[1] * self._width + voted]
         wanted = pairs >= 0
-        return Testimony(self, pairs[wanted].astype(np.int64), places[wanted])
+        return Votes(self, pairs[wanted].astype(np.int64), places[wanted])
 
-    def testimony_of(self, instances: Ints) -> "Testimony":
-        return self.testimony(pick(self.roster.labelling_of, instances), self.roster.labellings)
+    def votes_of(self, instances: Ints) -> "Votes":
+        return self.votes(pick(self.base.labelling_of, instances), self.base.labellings)
 
     @cached_property
     def edges(self) -> tuple[Ints, Ints]:
         """Each pair that has a parent, and that parent's pair."""
-        children, parents = self.roster.parents.spread(self.class_number)
+        children, parents = self.base.parents.spread(self.class_number)
         return children, self._pair_at[self.query[children] * self._width + parents].astype(
             np.int64
         )
 
     def capped_by_parents(self, scores: Floats) -> Floats:
         scores, (children, parents) = scores.copy(), self.edges
-        depths = self.roster.depth[self.class_number[children]]
+        depths = self.base.depth[self.class_number[children]]
         for depth in range(2, depths.max(initial=0) + 1):
             level = depths == depth
             np.minimum.at(scores, children[level], scores[parents[level]])
@@ -87,7 +87,7 @@ class Pairs:
         return specific
 
 
-class Testimony:
+class Votes:
     """Which places in a table of witnesses speak for which pairs."""
 
     def __init__(self, pairs: Pairs, pair: Ints, place: Ints) -> None:
@@ -97,10 +97,10 @@ class Testimony:
         """For each pair, the sum over its witnesses. `weights` may have an axis for branches."""
         if weights.ndim == 3:
             branch = self._pairs.branch[self._pair] if weights.shape[2] > 1 else 0
-            spoken = weights.reshape(-1, weights.shape[2])[self._place, branch]
+            voted = weights.reshape(-1, weights.shape[2])[self._place, branch]
         else:
-            spoken = weights.ravel()[self._place]
-        return sums(self._pair, spoken, len(self._pairs))
+            voted = weights.ravel()[self._place]
+        return sums(self._pair, voted, len(self._pairs))
 
     def of_first(self, values: Floats) -> Floats:
         """For each pair, the value of its first witness, or 0."""

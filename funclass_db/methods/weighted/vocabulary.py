@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from ...cache import Arrays
 from ...records import Entry
+from ...support.cache import Arrays
+from .arrays import Floats, Ints, Rows, packed, unpacked
 from .features import BLOCKS, features_of
-from .rows import Floats, Ints, Rows, packed, unpacked
 
 _BLOCK_WEIGHTS = np.array(list(BLOCKS.values())) / sum(BLOCKS.values())
 
@@ -19,20 +19,20 @@ class Vocabulary:
     """The features of a library's entries, numbered. Others get higher, passing numbers."""
 
     def __init__(self, arrays: Arrays) -> None:
-        self.arrays = {name: arrays[name] for name in ("features", "rarity")}
-        self._rarity: Floats = arrays["rarity"]
+        self.arrays = {name: arrays[name] for name in ("features", "idf")}
+        self._idf: Floats = arrays["idf"]
         self._blocks: list[dict[str, int]] = unpacked(arrays["features"])
 
     @classmethod
     def learn(cls, entries: Iterable[Entry]) -> tuple["Vocabulary", Rows]:
         """The vocabulary of these entries, and their vectors."""
         sizes, columns, blocks = _numbered(entries, [{} for _ in BLOCKS])
-        rarity = np.log((len(sizes) + 2) / (np.append(np.bincount(columns), 1) + 1))
-        vocabulary = cls({"features": packed(blocks), "rarity": rarity})
+        idf = np.log((len(sizes) + 2) / (np.append(np.bincount(columns), 1) + 1))
+        vocabulary = cls({"features": packed(blocks), "idf": idf})
         return vocabulary, vocabulary._weighted(sizes, columns)
 
     def __len__(self) -> int:
-        return len(self._rarity) - 1  # the last is the rarity of a feature not seen before
+        return len(self._idf) - 1  # the last is the IDF of a feature not seen before
 
     def vectors(self, entries: Iterable[Entry]) -> Rows:
         """An entry with every kind of feature has length 1; one that says little is shorter."""
@@ -40,7 +40,7 @@ class Vocabulary:
         return self._weighted(sizes, columns)
 
     def _weighted(self, sizes: Ints, columns: Ints) -> Rows:
-        values = self._rarity[np.minimum(columns, len(self))]
+        values = self._idf[np.minimum(columns, len(self))]
         block_of = np.repeat(np.arange(sizes.size), sizes.ravel())
         squares = np.bincount(block_of, values**2, sizes.size).reshape(sizes.shape)
         # Adding 1 keeps a block of none but common features from being blown up to full length.

@@ -25,14 +25,7 @@ from .candidates import align, corrected_score, rank_targets, segment_of
 from .composition import LETTER, local_bias, mask
 from .machine import advance, at, kernel, larger, prefetch, smaller
 from .seeds import find_diagonals, word_at
-from .tables import (
-    BLOSUM,
-    FILTER_SCORES,
-    FLANK_OFFSETS,
-    GROUP,
-    GROUP_SCORES,
-    NO_GROUP,
-)
+from .tables import BLOSUM, FILTER_SCORES, FLANK_OFFSETS, GROUP, GROUP_SCORES, NO_GROUP
 
 COLUMNS = len(Alignment._fields)
 SEEDS_AHEAD = 16

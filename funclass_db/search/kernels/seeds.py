@@ -34,14 +34,7 @@ from .machine import (
     store,
     sum_nibble_scores,
 )
-from .tables import (
-    FLANK_OFFSETS,
-    GROUP,
-    GROUP_SCORES,
-    GROUPS_BY_SCORE,
-    NO_GROUP,
-    WORD_OFFSETS,
-)
+from .tables import FLANK_OFFSETS, GROUP, GROUP_SCORES, GROUPS_BY_SCORE, NO_GROUP, WORD_OFFSETS
 
 WORDS_AHEAD = 4
 PREFETCHED_BYTES = 1024

@@ -1,0 +1,1 @@
+"""Runs: their inputs, the pipeline, shards, explanations and exports."""

@@ -1,0 +1,132 @@
+"""A stored run out to a file or a stream, in any format."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TextIO
+
+from ..errors import InputError, NotFoundError
+from ..formats.output import annotations
+from ..formats.output.tables import TABLE_FORMATS, format_of, save_table, write_table
+from ..methods.calling import calls, threshold
+from ..records import PathLike
+from ..results import PREDICTION_COLUMNS, Outcome, Prediction, RunInfo
+from ..scheme import Scheme
+from ..store import outcomes, predictions, runs
+from ..store.connection import Store
+from ..support.files import as_path, text_file
+
+FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, "genome")
+COLUMNS = PREDICTION_COLUMNS[: PREDICTION_COLUMNS.index("run")]
+"""One run's output says nothing of the run, so the same calls make the same file."""
+
+_BY_EXTENSION = {"faa": "fasta", **dict.fromkeys(("gb", "gbk", "gbff", "gff", "gff3"), "genome")}
+
+
+def check_request(
+    format: str | None,
+    path: PathLike | None,
+    scheme: Scheme,
+    slim: PathLike | None,
+    genome: PathLike | None,
+) -> str:
+    """The format to write. Callers ask before a long run, to fail before it and not after."""
+    if format is None:
+        format = format_of(path, [*FORMATS, *_BY_EXTENSION]) if path else "tsv"
+        format = _BY_EXTENSION.get(format, format)
+    if format not in FORMATS:
+        raise NotFoundError("format", format, FORMATS)
+    if format in annotations.NEEDS_GO and not all(key[:3] == "GO:" for key in scheme.classes):
+        raise InputError(f"the format {format} is for GO terms, and this base has other classes")
+    if format == "xlsx" and not path:
+        raise InputError("a workbook needs a file: add -o FILE")
+    if format == "genome":
+        _check_genome(genome)
+    if slim:
+        _slim_terms(slim, scheme)
+    return format
+
+
+def _check_genome(genome: PathLike | None) -> None:
+    from ..formats.files.source import open_source
+    from ..formats.genomes.reader import is_genome
+
+    if genome is None or not Path(genome).is_file():
+        raise InputError("the format genome needs the GenBank or GFF3 file to copy, by name")
+    with open_source(genome) as source:
+        if not is_genome(source):
+            raise source.error("is no GenBank or GFF3 file, so calls cannot be written into a copy")
+
+
+def _slim_terms(path: PathLike, scheme: Scheme) -> frozenset[str]:
+    from ..formats.schemes.reader import read_scheme
+
+    if not (terms := frozenset(each for each in read_scheme(path).classes if each in scheme)):
+        raise InputError("has no class of this base's scheme", path)
+    return terms
+
+
+@dataclass
+class Exporter:
+    store: Store
+    run: RunInfo
+    slim: PathLike | None = None
+    genome: PathLike | None = None
+    taxon_id: int | None = None
+
+    def __post_init__(self) -> None:
+        self._scheme = runs.scheme_of(self.store, self.run)
+        self._slim = _slim_terms(self.slim, self._scheme) if self.slim else None
+
+    def write(
+        self, output: PathLike | TextIO, format: str | None, inputs: Iterable[PathLike]
+    ) -> None:
+        path = as_path(output)
+        format = check_request(format, path, self._scheme, None, self.genome)
+        never = (*inputs, self.store.path, self.slim, self.genome)
+        rows = (each[: len(COLUMNS)] for each in self.predictions())
+        if path and format in TABLE_FORMATS:
+            save_table(COLUMNS, rows, path, format, never=never)
+            return
+        with text_file(output, never=never) as out:
+            if format in TABLE_FORMATS:
+                write_table(COLUMNS, rows, format, out)
+            elif format == "genome":
+                self._annotate(out)
+            else:
+                taxon = self.taxon_id or annotations.UNIDENTIFIED_TAXON
+                stored = self._outcomes(with_hits=format == "gaf")
+                export = annotations.Export(self.run, self._scheme, stored, taxon)
+                out.writelines(annotations.as_text(annotations.WRITERS[format](export)))
+
+    def predictions(self) -> Iterator[Prediction]:
+        if self._slim is None:
+            yield from predictions.predictions(self.store, self.run)
+            return
+        context = self.run.number, self.run.base, self.run.version, self.run.finished or ""
+        for each in self._outcomes():
+            for class_id, name, branch, confidence in each.calls or [("", "", "", None)]:
+                called = each.submission.name, class_id, name, confidence, each.verdict.reason
+                yield Prediction(*called, *each.best_hit, branch, *context)
+
+    def _outcomes(self, *, with_hits: bool = False) -> Iterable[Outcome]:
+        stored = outcomes.outcomes(self.store, self.run.number, with_hits=with_hits)
+        return stored if self._slim is None else (self._slimmed(o, self._slim) for o in stored)
+
+    def _slimmed(self, outcome: Outcome, slim: frozenset[str]) -> Outcome:
+        scores = {key: score for key, score in outcome.verdict.scores.items() if key in slim}
+        called = calls(scores, self._scheme, threshold(self.run.settings))
+        reason = "no call in the slim" if outcome.calls and not called else outcome.verdict.reason
+        verdict = replace(outcome.verdict, scores=scores, reason=reason)
+        return replace(outcome, calls=called, verdict=verdict)
+
+    def _annotate(self, out: TextIO) -> None:
+        from ..formats.genomes.reader import annotate_copy
+
+        assert self.genome
+        notes = {each.submission.name: annotations.call_notes(each) for each in self._outcomes()}
+        if (
+            not annotate_copy(self.genome, out, lambda name: notes.get(name, ()))
+            and self.run.called
+        ):
+            raise InputError(f"none of its genes has a call in run {self.run.number}", self.genome)

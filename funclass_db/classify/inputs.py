@@ -1,0 +1,185 @@
+"""A run's input, checked and joined by query name before anything is stored."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..errors import InputError
+from ..formats.domains.interproscan import read_interproscan
+from ..formats.entries.identifiers import subject_keys
+from ..formats.files.tables import read_accessions
+from ..formats.hits.reader import read_hits
+from ..formats.sequences.reader import clean_records, read_sequences
+from ..progress import log
+from ..records import PathLike, SequenceRecord
+from ..reference.identifiers import fetch_command, identify, why_not
+from ..results import Submission
+from ..store.content import Content
+from ..store.reference import Reference
+from ..store.spool import Spool
+from ..support.batching import batched
+from ..support.files import as_path
+
+if TYPE_CHECKING:
+    from Bio.SeqRecord import SeqRecord
+
+Sequences: TypeAlias = "PathLike | Mapping[str, Any] | Iterable[SeqRecord] | SeqRecord"
+Accessions = PathLike | Iterable[str]
+
+PROBLEM_MARK = " funclass-problem="
+"""In a shard's header: why the record that was split off has no sequence."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    sequences: "Sequences | None" = None
+    hits: PathLike | None = None
+    accessions: Accessions | None = None
+    interpro: PathLike | None = None
+
+    def __post_init__(self) -> None:
+        if all(each is None for each in vars(self).values()):
+            raise InputError("give sequences, --hits, --accessions or --interpro to classify")
+        if self.accessions is not None and not (self.sequences is None and self.hits is None):
+            raise InputError("--accessions classifies cached entries: give no sequences or hits")
+
+    @property
+    def paths(self) -> list[PathLike]:
+        return [path for each in vars(self).values() if (path := as_path(each))]
+
+    def __str__(self) -> str:
+        return ", ".join(Path(path).name for path in self.paths)
+
+
+def sequence_records(sequences: "Sequences") -> Iterator[SequenceRecord]:
+    if path := as_path(sequences):
+        return read_sequences(path)
+    if isinstance(sequences, Mapping):
+        pairs = ((name, getattr(each, "seq", each)) for name, each in sequences.items())
+    else:
+        records: Any = [sequences] if hasattr(sequences, "seq") else sequences
+        pairs = ((record.id, record.seq) for record in records)
+    return clean_records((str(name), str(sequence)) for name, sequence in pairs)
+
+
+def add_sequences(spool: Spool, sequences: "Sequences") -> None:
+    for each in sequence_records(sequences):
+        query = Submission(each.name, each.sequence, each.description, each.problem)
+        if each.problem and PROBLEM_MARK in f" {each.description}":
+            description, _, problem = f" {each.description}".rpartition(PROBLEM_MARK)
+            query = query._replace(description=description.strip(), problem=problem)
+        # MMseqs2 writes the query `sp|P12345|NAME` as `P12345`.
+        aliases = subject_keys(each.name) if "|" in each.name else ()
+        spool.add(query, as_path(sequences), each.line, aliases)
+
+
+def keys_in(accessions: Accessions) -> Iterator[tuple[int, str]]:
+    if path := as_path(accessions):
+        return read_accessions(path)
+    assert isinstance(accessions, Iterable)
+    return ((0, key) for key in accessions)
+
+
+class InputReader:
+    """`fetch` is called with keys that are not cached, and gives the reference afterwards."""
+
+    def __init__(
+        self,
+        spool: Spool,
+        content: Content,
+        reference: Reference,
+        fetch: Callable[[Collection[str]], Reference] | None = None,
+    ) -> None:
+        self._spool, self._content, self._fetch = spool, content, fetch
+        self.reference = reference
+
+    def read(self, inputs: Inputs) -> None:
+        if inputs.sequences is not None:
+            add_sequences(self._spool, inputs.sequences)
+        if inputs.accessions is not None:
+            self._add_entries(inputs.accessions)
+        create = inputs.sequences is None and inputs.accessions is None
+        if inputs.hits is not None:
+            self._spool.expect("hits")
+            given = self._resolved_hits(inputs.hits)
+            self._report(
+                inputs.hits, (self._spool.attach(n, "hits", h, create=create) for n, h in given)
+            )
+        if inputs.interpro is not None:
+            self._spool.expect("domains")
+            scans = read_interproscan(inputs.interpro)
+            self._report(
+                inputs.interpro,
+                (self._spool.attach(n, "domains", d, create=create) for n, d in scans),
+            )
+        if not self._spool.count:
+            raise InputError("there is no query to classify", next(iter(inputs.paths), None))
+
+    def _identify(self, keys: set[str], *, genes: bool) -> dict[str, Any]:
+        fits = identify(self.reference, {(key,) for key in keys}, genes=genes)
+        if self._fetch and (missing := [key for (key,), found in fits.items() if not found]):
+            self.reference = self._fetch(missing)
+            fits = identify(self.reference, fits.keys(), genes=genes)
+        return {key: found for (key,), found in fits.items()}
+
+    def _add_entries(self, accessions: Accessions) -> None:
+        unknown, usable = set(), False
+        for batch in batched(keys_in(accessions), 5000):
+            fits = self._identify({key for _, key in batch}, genes=True)
+            entries = self.reference.entries({each[0] for each in fits.values() if len(each) == 1})
+            for line, key in batch:
+                if len(fits[key]) == 1:
+                    entry, usable = entries[fits[key][0]], True
+                    query = Submission(key, entry.sequence, entry.name, accession=entry.accession)
+                else:
+                    query = Submission(key, problem=why_not(fits[key]))
+                    unknown.update([] if fits[key] else [key])
+                self._spool.add(query, as_path(accessions), line)
+        if unknown:
+            _complain_of_missing("accessions", unknown, usable, as_path(accessions))
+
+    def _resolved_hits(self, path: PathLike) -> Iterator[tuple[str, list[Any]]]:
+        """Hits with their subjects as accessions. A base's own proteins can be subjects too."""
+        own = self._content.outside(self.reference)
+        subjects = {key: [(key, e.length, e.private)] for key, e in own.items()}
+        usable = False
+        for batch in batched(read_hits(path), 500):
+            new = {hit.subject for _, hits in batch for hit in hits} - subjects.keys()
+            fits = self._identify(new, genes=False)
+            lengths = self.reference.lengths({a for each in fits.values() for a in each})
+            for key, found in fits.items():
+                subjects[key] = [(each, lengths.get(each, 0), False) for each in found]
+                if found[1:]:
+                    log.warning("The hit %s %s; it counts for each", key, why_not(found))
+            for name, hits in batch:
+                resolved = [
+                    hit._replace(
+                        subject=key, subject_length=hit.subject_length or length, private=private
+                    )
+                    for hit in hits
+                    for key, length, private in subjects[hit.subject]
+                ]
+                usable |= bool(resolved)
+                yield name, resolved
+        if unknown := {key for key, found in subjects.items() if not found}:
+            _complain_of_missing("entries hit", unknown, usable, path)
+
+    @staticmethod
+    def _report(path: PathLike, matches: Iterable[bool]) -> None:
+        matched = strays = 0
+        for found in matches:
+            matched, strays = matched + found, strays + (not found)
+        if strays and not matched:
+            raise InputError("none of its query names is among the queries given", path)
+        if strays:
+            log.warning(
+                "%s: %s records are for other queries, and were ignored", path, f"{strays:,}"
+            )
+
+
+def _complain_of_missing(what: str, keys: set[str], usable: bool, path: PathLike | None) -> None:
+    advice = f"such as {min(keys)}. Try {fetch_command(keys)}"
+    if not usable:
+        raise InputError(f"none of the {what} is cached, {advice}", path)
+    log.warning("%s of the %s are not cached, %s", f"{len(keys):,}", what, advice)

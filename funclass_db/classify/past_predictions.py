@@ -1,0 +1,101 @@
+"""Past predictions, across runs."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from typing import TypedDict
+
+from ..errors import InputError, NotFoundError
+from ..results import Prediction, RunInfo
+from ..store import predictions, runs
+from ..store.connection import Store
+
+
+class Filters(TypedDict, total=False):
+    run: int | None
+    base: str | None
+    """A base, or one version as `riley@3`."""
+    version: int | None
+    query: str | None
+    sequence: str | None
+    """A protein's residues: its history across runs, whatever it was named."""
+    class_id: str | None
+    """A class, with all its descendants."""
+    min_confidence: float | None
+    max_confidence: float | None
+    since: date | str | None
+    until: date | str | None
+    """Dates are UTC, and both ends count."""
+
+
+def find_predictions(store: Store, filters: Filters) -> Iterator[Prediction]:
+    """Mistaken filters fail at once; the rows are read as they are asked for."""
+    chosen = _runs(store, filters)
+    low, high = filters.get("min_confidence"), filters.get("max_confidence")
+    confidence = None if low is None and high is None else (low or 0, 1 if high is None else high)
+    sequence = filters.get("sequence")
+    if sequence is not None:
+        from ..formats.sequences.residues import letters_of
+
+        sequence = letters_of(sequence)
+    label = filters.get("class_id")
+    class_rows = _class_rows(store, chosen, label) if label else {}
+    return (
+        prediction
+        for run in chosen
+        for prediction in predictions.predictions(
+            store,
+            run,
+            query=filters.get("query"),
+            sequence=sequence,
+            class_rows=class_rows.get(run.number),
+            confidence=confidence,
+        )
+    )
+
+
+def _runs(store: Store, filters: Filters) -> list[RunInfo]:
+    base, number, version = filters.get("base"), filters.get("run"), filters.get("version")
+    if number is not None:
+        runs.require_finished(runs.find_run(store, number))
+    since, until = _moment(filters.get("since")), _moment(filters.get("until"))
+    return [
+        run
+        for run in (runs.runs_of(store, base) if base else runs.runs(store))
+        if run.finished
+        and number in (None, run.number)
+        and version in (None, run.version)
+        and since <= run.finished
+        and run.finished[: len(until)] <= until
+    ]
+
+
+def _moment(given: date | str | None) -> str:
+    """Spelled as runs are stamped; a day alone has no time."""
+    if given is None:
+        return ""
+    try:
+        moment = datetime.fromisoformat(str(given))
+    except ValueError:
+        raise InputError(f"'{given}' is not a date like 2027-01-31") from None
+    moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    return moment.strftime("%Y-%m-%d" if len(str(given)) <= 10 else "%Y-%m-%d %H:%M:%S")
+
+
+def _class_rows(store: Store, chosen: list[RunInfo], label: str) -> dict[int, list[int]]:
+    """For each run, the class with its descendants as the run's own scheme has them."""
+    from ..formats.schemes.class_resolver import find_class
+
+    by_scheme: dict[str, list[int]] = {}
+    by_run, failure = {}, None
+    for run in chosen:
+        scheme = runs.scheme_of(store, run)
+        if scheme.digest not in by_scheme:
+            try:
+                subtree = scheme.subtree(find_class(scheme, label))
+            except NotFoundError as error:
+                subtree, failure = set(), error
+            by_scheme[scheme.digest] = list(scheme.row_ids(subtree).values())
+        by_run[run.number] = by_scheme[scheme.digest]
+    if failure and not any(by_scheme.values()):
+        raise failure
+    return by_run

@@ -1,0 +1,249 @@
+"""Queries through search, method and threshold into a stored run."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from .. import progress
+from ..errors import InputError, NotFoundError
+from ..evidence.base_view import BaseView
+from ..evidence.hit_search import SearchResult
+from ..methods import method_named
+from ..methods.calling import calls, threshold
+from ..methods.protocol import BELOW_THRESHOLD, Method
+from ..records import ClassScores, PathLike, Query, digest_of
+from ..results import BestHit, Outcome, RunInfo, Submission
+from ..settings import Settings
+from ..store import outcomes, runs
+from ..store.connection import Store
+from ..store.content import Content
+from ..store.jobs import job
+from ..store.reference import Reference
+from ..store.spool import spool
+from ..support.batching import batched
+from ..support.memory import few_collections
+from .inputs import InputReader, Inputs
+
+BATCH = 500
+_CHANCE_EVALUE = 1e-3
+_Searched = tuple[list[Submission], list[SearchResult]]
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How a run is carried out. None of this changes a prediction."""
+
+    threads: int | None = None
+    resume: bool = False
+    side_file: PathLike | None = None
+    any_version: bool = False
+    """The base was named without a version, so a run of an earlier one may be resumed."""
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and self.threads < 1:
+            raise InputError("--threads must be at least 1")
+
+
+def classify(
+    content: Content,
+    inputs: Inputs,
+    settings: Settings,
+    how: Execution,
+    snapshot: int | None = None,
+    fetch: Callable[[Collection[str]], Reference] | None = None,
+) -> tuple[Store, RunInfo]:
+    """The finished run, and the file that holds it."""
+    method_named(settings.method)
+    with spool() as queries:
+        reader = InputReader(queries, content, Reference(content.store, snapshot), fetch)
+        reader.read(inputs)
+        work = _Work(content, reader.reference, settings, how, snapshot)
+        work.any_snapshot = snapshot is None and inputs.hits is None and inputs.accessions is None
+        return work.run(queries, queries.count, queries.digest, str(inputs))
+
+
+def reclassify(
+    run: RunInfo, content: Content, settings: Settings, how: Execution
+) -> tuple[Store, RunInfo]:
+    store = content.store
+    work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
+    work.hits_are_stored = settings.sensitive == run.settings.sensitive
+    queries = outcomes.submissions(store, run.number)
+    return work.run(queries, run.queries, run.input_digest, f"queries of run {run.number}")
+
+
+@dataclass
+class _Work:
+    content: Content
+    reference: Reference
+    settings: Settings
+    how: Execution
+    snapshot: int | None
+    """The one that was asked for, if any."""
+    any_snapshot: bool = False
+    """Nothing read so far depends on the reference, so a newer one would do as well."""
+    hits_are_stored: bool = False
+    """A second thread would then only fight this one for Python's lock."""
+
+    @few_collections()
+    def run(
+        self, queries: Iterable[Submission], total: int, input_digest: str, source: str
+    ) -> tuple[Store, RunInfo]:
+        store = self.content.store
+        _check_taxon(self.settings, self.reference)
+        target = self._side_file(input_digest) or store
+        broken = self._broken_run(target, input_digest) if self.how.resume else None
+        with job(target) as work:
+            if broken and target is store:  # as it began, whatever was trained or imported since
+                self.content = Content(store, runs.version_of(store, broken))
+                self.reference = Reference(store, broken.snapshot)
+            elif self.any_snapshot:
+                self.reference = Reference(store)
+            view = BaseView(
+                self.content,
+                self.reference,
+                sensitive=self.settings.sensitive,
+                threads=self.how.threads,
+            )
+            method = method_named(self.settings.method)(view, self.settings)
+            parameters = self._parameters(target, view, method, input_digest)
+            if not broken:
+                run = runs.start_run(work, parameters, source)
+            elif runs.parameters_of(target, broken) == parameters:
+                run = runs.take_over(work, broken.number)
+            else:
+                raise InputError(f"run {broken.number} was begun by another release; start afresh")
+
+            scheme, done = runs.scheme_of(target, run), run.queries
+            try:
+                with closing(self._searched(view, islice(queries, done, None))) as batches:
+                    progress.report("Classifying", done, total)
+                    for batch, found in batches:
+                        results = classify_batch(view, method, self.settings, batch, found)
+                        outcomes.append_outcomes(work, run.number, parameters, scheme, results)
+                        done += len(batch)
+                        progress.report("Classifying", done, total)
+                runs.require_kept(store, self.content.version.id, self.reference.number)
+            except InputError:
+                if not broken:
+                    runs.discard_run(work, run.number)
+                raise
+            return target, runs.finish_run(work, run.number)
+
+    def _parameters(
+        self, target: Store, view: BaseView, method: Method, input_digest: str
+    ) -> runs.RunParameters:
+        version = self.content.version.id
+        if target is not self.content.store:
+            version = runs.prepare_side_file(target, self.content, self.reference.info)
+        searches = view.homologues.search_key, view.homologues.own_search_key
+        return runs.RunParameters(
+            version, self.reference.number, self.settings, method.revision, input_digest, *searches
+        )
+
+    def _side_file(self, input_digest: str) -> Store | None:
+        store, path = self.content.store, self.how.side_file
+        if path is None and store.read_only:
+            named = f"{self.content.digest} {self.reference.digest} {self.settings} {input_digest}"
+            path = Path(f"{store.path.stem}-run-{digest_of(named).hex()[:8]}.db")
+        return None if path is None else Store(path)
+
+    def _broken_run(self, target: Store, input_digest: str) -> RunInfo | None:
+        is_side_file = target is not self.content.store  # which holds one version and snapshot
+        versions = self.content.line if self.how.any_version else [self.content.version.id]
+        for run in reversed(runs.runs_of_input(target, input_digest)):
+            fits = is_side_file or (
+                runs.version_of(target, run).id in versions
+                and run.base == self.content.version.base
+                and self.snapshot in (None, run.snapshot)
+            )
+            if fits and not run.finished and run.settings == self.settings:
+                message = "Resuming run %d of %s@%d after %d queries"
+                progress.log.info(message, run.number, run.base, run.version, run.queries)
+                return run
+        progress.log.info("No unfinished run has these queries and settings, so a new one begins")
+        return None
+
+    def _searched(
+        self, view: BaseView, queries: Iterable[Submission]
+    ) -> Generator[_Searched, None, None]:
+        """Batches with their hits. The next is searched while this one is scored and stored."""
+
+        def search(batch: list[Submission]) -> _Searched:
+            wanted = [query.sequence if query.hits is None else "" for query in batch]
+            return batch, view.homologues.find(wanted)
+
+        batches = batched(queries, BATCH)
+        if self.how.threads == 1 or self.hits_are_stored:
+            yield from map(search, batches)
+            return
+        with ThreadPoolExecutor(1) as searcher:
+            ahead: deque[Future[_Searched]] = deque()
+            try:
+                for batch in batches:
+                    ahead.append(searcher.submit(copy_context().run, search, batch))
+                    if len(ahead) > 1:
+                        yield ahead.popleft().result()
+                while ahead:
+                    yield ahead.popleft().result()
+            finally:
+                for waiting in ahead:
+                    waiting.cancel()
+                searcher.submit(self.content.store.close)
+
+
+def classify_batch(
+    view: BaseView,
+    method: Method,
+    settings: Settings,
+    batch: Sequence[Submission],
+    found: Sequence[SearchResult],
+) -> list[Outcome]:
+    entries = view.reference.entries({each.accession for each in batch if each.accession})
+    queries = [
+        Query(
+            each.name,
+            each.sequence,
+            entries.get(each.accession),
+            view.usable(*hits) if each.hits is None else each.hits,
+            each.domains,
+            each.problem,
+        )
+        for each, hits in zip(batch, found, strict=True)
+    ]
+    if settings.ignore_same:
+        queries = view.without_same_hits(queries)
+    verdicts = iter(method.predict([query for query in queries if not query.problem]))
+    results, at_least = [], threshold(settings)
+    for submission, query, hits in zip(batch, queries, found, strict=True):
+        verdict = ClassScores(reason=query.problem) if query.problem else next(verdicts)
+        called = calls(verdict.scores, view.scheme, at_least)
+        if verdict.scores and not called:
+            verdict = replace(verdict, reason=BELOW_THRESHOLD)
+        best = BestHit()
+        if query.hits and (verdict.scores or query.hits[0].evalue < _CHANCE_EVALUE):
+            hit = query.hits[0]
+            shares = hit.identity, hit.query_coverage, hit.subject_coverage
+            best = BestHit(hit.subject, *(share and round(share, 3) for share in shares))
+        given, ignored = submission.hits or hits.hits, set[str]()
+        if settings.ignore_same:
+            ignored = {hit.subject for hit in set(given + hits.own_hits) - set(query.hits)}
+        results.append(
+            Outcome(submission, called, verdict, best, given, hits.own_hits, tuple(sorted(ignored)))
+        )
+    return results
+
+
+def _check_taxon(settings: Settings, reference: Reference) -> None:
+    if not settings.taxon:
+        return
+    if settings.method != "weighted":
+        raise InputError(f"--taxon applies to the weighted method, not to {settings.method}")
+    taxa = reference.taxa()
+    if settings.taxon.casefold() not in {taxon.casefold() for taxon in taxa}:
+        raise NotFoundError("cached entry in the taxon", settings.taxon, taxa)

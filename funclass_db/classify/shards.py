@@ -1,0 +1,124 @@
+"""One large job as many small ones: splitting the queries, and gathering the side files."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from .. import progress
+from ..errors import InputError
+from ..records import PathLike, digest_of
+from ..results import RunInfo
+from ..store import outcomes, runs, versions
+from ..store.connection import Store
+from ..store.jobs import Job, job
+from ..store.reference import snapshot_with_digest
+from ..store.spool import spool
+from ..support.batching import batched
+from ..support.files import text_file
+from .inputs import PROBLEM_MARK, add_sequences
+
+
+def split_fasta(fasta: PathLike, folder: PathLike, size: int) -> list[Path]:
+    """Checked and translated as one file, so that the shards give what the whole would."""
+    if size < 1:
+        raise InputError("a shard holds at least one query")
+    if Path(folder).is_file() or any(Path(folder).glob("shard-*.faa")):
+        raise InputError("is not a folder without shards", folder)
+    paths: list[Path] = []
+    with spool() as queries:
+        add_sequences(queries, fasta)
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        remaining = iter(queries)
+        for start in range(0, queries.count, size):
+            progress.report("Splitting", start, queries.count)
+            paths.append(Path(folder, f"shard-{len(paths) + 1:06}.faa"))
+            with text_file(paths[-1]) as out:
+                for query in islice(remaining, size):
+                    header = f">{query.name} {query.description}".rstrip()
+                    problem = PROBLEM_MARK + query.problem if query.problem else ""
+                    out.write(f"{header}{problem}\n{query.sequence}\n")
+    return paths
+
+
+def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
+    """The one run that the side files make, in the order given."""
+    shards = _distinct([(path, *_run_in(path)) for path in paths])
+    first_path, first, parameters = shards[0]
+    for path, run, _ in shards:
+        for what in ("version_digest", "snapshot_digest", "settings", "method_revision"):
+            if getattr(run, what) != getattr(first, what):
+                differing = what.removesuffix("_digest").replace("_", " ")
+                raise InputError(f"differs from {first_path} in its {differing}", path)
+    version = versions.with_digest(store, first.version_digest, first.base, first.version)
+    snapshot = snapshot_with_digest(store, first.snapshot_digest)
+    if version is None or snapshot is None:
+        missing = f"{first.base}@{first.version}" if version is None else "the reference snapshot"
+        raise InputError(f"{store.path} does not hold {missing} that classified this", first_path)
+    inputs = digest_of(" ".join(run.input_digest for _, run, _ in shards)).hex()
+    parameters = parameters._replace(version_id=version.id, snapshot=snapshot, input_digest=inputs)
+
+    with job(store) as work:
+        with work.writing():
+            earlier = [
+                r
+                for r in runs.runs_of_input(store, inputs)
+                if runs.parameters_of(store, r) == parameters
+            ]
+            if earlier and earlier[-1].finished:
+                progress.log.info("These were gathered before")
+                return earlier[-1]
+            if earlier:
+                run = runs.take_over(work, earlier[-1].number)
+            else:
+                run = runs.start_run(work, parameters, f"{len(shards)} gathered: {first.source}")
+        try:
+            _copy_outcomes(work, run, parameters, shards)
+        except InputError:
+            runs.discard_run(work, run.number)
+            raise
+        return runs.finish_run(work, run.number)
+
+
+_Shard = tuple[PathLike, RunInfo, runs.RunParameters]
+
+
+def _run_in(path: PathLike) -> tuple[RunInfo, runs.RunParameters]:
+    with closing(Store(path, create=False)) as side:
+        if not runs.is_side_file(side):
+            raise InputError("is a whole database, not a run's side file", path)
+        held = runs.runs(side)
+        if not (held and held[-1].finished):
+            raise InputError("its run is unfinished: classify that shard again", path)
+        return held[-1], runs.parameters_of(side, held[-1])
+
+
+def _distinct(shards: list[_Shard]) -> list[_Shard]:
+    if not shards:
+        raise InputError("name the side files to gather")
+    seen: dict[object, _Shard] = {}
+    for shard in shards:
+        run = shard[1]
+        seen.setdefault(
+            (run.input_digest, run.version_digest, run.snapshot_digest, run.settings), shard
+        )
+    return list(seen.values())
+
+
+def _copy_outcomes(
+    work: Job, run: RunInfo, parameters: runs.RunParameters, shards: list[_Shard]
+) -> None:
+    scheme, total = runs.scheme_of(work.store, run), sum(each.queries for _, each, _ in shards)
+    done, to_skip = run.queries, run.queries
+    for path, shard, _ in shards:
+        skipped = min(to_skip, shard.queries)
+        to_skip -= skipped
+        with closing(Store(path, read_only=True)) as side:
+            stored = outcomes.outcomes(side, shard.number, with_hits=True, after=skipped)
+            for batch in batched(stored, 5000):
+                progress.report("Gathering", done, total)
+                names = [each.submission.name for each in batch]
+                if name := outcomes.repeated_name(work.store, run.number, names):
+                    raise InputError(f"the query '{name}' is in an earlier shard too", path)
+                outcomes.append_outcomes(work, run.number, parameters, scheme, batch)
+                done += len(batch)

@@ -1,0 +1,239 @@
+"""Commands that make a run."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from ..methods import METHODS
+from ..results import Prediction
+from ..run import Run
+from ..scheme import full_title
+from .app import (
+    Output,
+    RunNumber,
+    Sensitive,
+    Threads,
+    VersionName,
+    checked_output,
+    command,
+    database,
+    database_path,
+)
+from .bases import class_title
+from .terminal import clear_progress, counted, draw, is_quiet, say, wants_table
+
+_SUMMARY_CLASSES = 12
+
+Method = Annotated[
+    str | None, typer.Option(metavar="NAME", help=f"{', '.join(METHODS)} [default: weighted].")
+]
+Accuracy = Annotated[
+    Literal["high", "medium", "low"] | None,
+    typer.Option(help="Call at a confidence of 0.8, 0.5 or 0.2 [default: medium]."),
+]
+MinConfidence = Annotated[
+    float | None, typer.Option(metavar="X", help="Call at this confidence instead.")
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on with an interrupted run of this command.")
+]
+SideFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Store the run here, to `gather` later.")
+]
+RunFormat = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="F",
+        help="table, tsv, csv, json, jsonl, xlsx, cafa, fasta, krona, gaf, topgo, goatools,"
+        " clusterprofiler or genome [default: by -o's extension].",
+    ),
+]
+Slim = Annotated[str | None, typer.Option(metavar="OBO", help="Map the calls to this GO slim.")]
+TaxonId = Annotated[int | None, typer.Option(metavar="N", help="The NCBI taxon to write in a GAF.")]
+
+
+def _flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
+
+
+@command()
+def classify(
+    base: VersionName,
+    fasta: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="FASTA", help="Proteins, genes, GenBank or GFF3; - for standard input."
+        ),
+    ] = None,
+    hits: Annotated[
+        str | None, typer.Option(metavar="FILE", help="BLAST, DIAMOND or MMseqs2 hits to use.")
+    ] = None,
+    accessions: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Cached entries, to classify from their own annotation."),
+    ] = None,
+    interpro: Annotated[
+        str | None, typer.Option(metavar="FILE", help="InterProScan output.")
+    ] = None,
+    method: Method = None,
+    accuracy: Accuracy = None,
+    min_confidence: MinConfidence = None,
+    taxon: Annotated[
+        str, typer.Option(metavar="NAME", help="Rule out classes foreign to this taxon.")
+    ] = "",
+    ignore_same: Annotated[
+        bool, _flag("--ignore-same", "Ignore entries with the query's accession or sequence.")
+    ] = False,
+    sensitive: Sensitive = False,
+    feature_selection: Annotated[
+        bool, _flag("--feature-selection", "For svm, smo and adaboost: select InterPro ids.")
+    ] = False,
+    weighted_interpro: Annotated[
+        bool, _flag("--weighted-interpro", "For svm, smo and adaboost: weigh ids by correlation.")
+    ] = False,
+    min_proteins: Annotated[
+        int,
+        typer.Option(
+            min=2, metavar="N", help="For svm, smo and adaboost: the smallest class to learn."
+        ),
+    ] = 50,
+    snapshot: Annotated[
+        int | None, typer.Option(metavar="N", help="An earlier state of the reference.")
+    ] = None,
+    fetch: Annotated[bool, _flag("--fetch", "Download entries that are not cached.")] = False,
+    threads: Threads = None,
+    resume: Resume = False,
+    side_file: SideFile = None,
+    format: RunFormat = None,
+    slim: Slim = None,
+    taxon_id: TaxonId = None,
+    output: Output = None,
+) -> None:
+    """Classify proteins, and store the run with its evidence.
+
+    \b
+    Examples:
+      funclass classify riley proteome.faa -o calls.tsv
+      funclass classify riley@published --hits diamond.tsv --accuracy high
+      funclass classify go proteome.faa --interpro scan.tsv -o calls.gaf
+      funclass classify ec genome.gbk -o annotated.gbk
+    """
+    from ..classify.export import check_request
+
+    path = checked_output(output, fasta, hits, accessions, interpro, slim, side_file)
+    with database() as db:
+        version = db.base(base)
+        if not wants_table(format, path):
+            check_request(format, path, version.scheme, slim, fasta)
+        run = version.classify(
+            fasta,
+            hits=hits,
+            accessions=accessions,
+            interpro=interpro,
+            snapshot=snapshot,
+            fetch=fetch,
+            threads=threads,
+            resume=resume,
+            side_file=side_file,
+            method=method or "weighted",
+            accuracy=accuracy or "medium",
+            min_confidence=min_confidence,
+            taxon=taxon,
+            ignore_same=ignore_same,
+            sensitive=sensitive,
+            feature_selection=feature_selection,
+            weighted_interpro=weighted_interpro,
+            min_proteins=min_proteins,
+        )
+        write_run(run, format, path, slim, fasta, taxon_id)
+        summarise(run)
+
+
+@command()
+def reclassify(
+    run: RunNumber,
+    base: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="BASE[@V]", help="Without it, the newest version of the run's base."
+        ),
+    ] = None,
+    method: Method = None,
+    accuracy: Accuracy = None,
+    min_confidence: MinConfidence = None,
+    threads: Threads = None,
+    resume: Resume = False,
+    side_file: SideFile = None,
+    format: RunFormat = None,
+    output: Output = None,
+) -> None:
+    """Classify a run's queries again, with its hits, snapshot and settings.
+
+    \b
+    Examples:
+      funclass reclassify 1
+      funclass reclassify 1 riley@published --accuracy high
+    """
+    from ..classify.export import check_request
+
+    path = checked_output(output, side_file)
+    given = {"method": method, "accuracy": accuracy, "min_confidence": min_confidence}
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    with database() as db:
+        if not wants_table(format, path):
+            scheme = db.base(base or db.run(run).info.base).scheme
+            check_request(format, path, scheme, None, None)
+        again = db.reclassify(
+            run, base, threads=threads, resume=resume, side_file=side_file, **changes
+        )
+        write_run(again, format, path)
+        summarise(again)
+
+
+def write_run(
+    run: Run,
+    format: str | None,
+    path: Path | None,
+    slim: str | None = None,
+    genome: str | None = None,
+    taxon_id: int | None = None,
+) -> None:
+    if not wants_table(format, path):
+        if not path:
+            clear_progress()
+        run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
+        return
+    width = 6 if run.scheme.notation == "ontology" else 5
+    rows = (
+        (p.query, call_title(p), p.confidence, p.best_hit, p.identity, p.branch)[:width]
+        for p in (run.slimmed(slim) if slim else run)
+    )
+    draw(("query", "class", "confidence", "best hit", "identity", "branch")[:width], rows)
+
+
+def call_title(prediction: Prediction) -> str:
+    return full_title(prediction.class_id, prediction.name) or f"({prediction.reason})"
+
+
+def summarise(run: Run) -> None:
+    info = run.info
+    if run.path != database_path().absolute():
+        say(f"The run is in the side file {run.path}; `funclass gather` stores it.", always=True)
+    if is_quiet():
+        return
+    level = 2 if run.scheme.notation == "ontology" else 1  # below the three roots
+    top = sorted(
+        (each for each in run.class_counts() if each.depth == level), key=lambda c: -c.total
+    )
+    rows = [(class_title(each), each.total) for each in top[:_SUMMARY_CLASSES]]
+    if rows and sys.stderr.isatty():
+        draw(("largest classes", "proteins"), rows, stderr=True)
+    elif rows:
+        say("Largest classes: " + "; ".join(f"{title} ({count:,})" for title, count in rows[:5]))
+    share = (
+        f"{info.called:,} of {counted(info.queries, 'protein')} ({info.called / info.queries:.0%})"
+    )
+    say(f"Run {info.number}: {info.base}@{info.version} classified {share}.", style="green")

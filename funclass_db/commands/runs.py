@@ -1,0 +1,266 @@
+"""Commands on past runs."""
+
+import json
+import sys
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+import typer
+
+from ..base import Base
+from ..errors import NotFoundError
+from ..formats.output.tables import cell_text, format_of, guarded
+from ..results import PREDICTION_COLUMNS, Decision, RunInfo
+from ..run import Run
+from ..scheme import full_title
+from ..settings import Settings
+from .app import Message, Output, RunNumber, TableFormat, checked_output, command, database
+from .classify import RunFormat, Slim, TaxonId, call_title, write_run
+from .terminal import ask, clear_progress, draw, say, show, wants_table
+from .train import tell_change
+
+
+@command()
+def runs(
+    base: Annotated[str | None, typer.Option(metavar="BASE[@V]", help="Only this base's.")] = None,
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """List the runs.
+
+    \b
+    Example:
+      funclass runs --base riley
+    """
+    with database() as db:
+        found = db.runs(base)
+    if wants_table(format, output):
+        draw(("run", "version", "method", "source", "called", "date"), map(_briefly, found))
+        return
+    columns = (
+        *("run", "base", "version", "snapshot", "method", "settings", "source"),
+        *("queries", "called", "status", "date"),
+    )
+    rows = (
+        (
+            *(run.number, run.base, run.version, run.snapshot, run.settings.method),
+            *(_unusual(run.settings), run.source, run.queries, run.called),
+            *("complete" if run.finished else "unfinished", run.finished or run.started),
+        )
+        for run in found
+    )
+    show(columns, rows, format, checked_output(output))
+
+
+def _briefly(run: RunInfo) -> tuple[object, ...]:
+    """Narrow enough for a terminal."""
+    method = f"{run.settings.method} {_unusual(run.settings)}".strip()
+    called = f"{run.called:,} of {run.queries:,}"
+    date = run.finished[:16] if run.finished else "unfinished"
+    return run.number, f"{run.base}@{run.version}", method, run.source, called, date
+
+
+def _unusual(settings: Settings) -> str:
+    defaults = asdict(Settings(method=settings.method))
+    return " ".join(f"{k}={v}" for k, v in asdict(settings).items() if v != defaults[k])
+
+
+def _text(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+@command()
+def predictions(
+    run: Annotated[int | None, _text("N", "Of this run.")] = None,
+    base: Annotated[str | None, _text("BASE[@V]", "Made with this base.")] = None,
+    version: Annotated[int | None, _text("N", "Made with this version number.")] = None,
+    query: Annotated[str | None, _text("NAME", "Of the query with this name.")] = None,
+    sequence: Annotated[str | None, _text("RESIDUES", "Of this sequence, by any name.")] = None,
+    class_id: Annotated[str | None, _text("CLASS", "In this class or below it.", "--class")] = None,
+    min_confidence: Annotated[float | None, _text("X", "At least this confident.")] = None,
+    max_confidence: Annotated[float | None, _text("X", "At most this confident.")] = None,
+    since: Annotated[str | None, _text("DATE", "On or after this day (UTC).")] = None,
+    until: Annotated[str | None, _text("DATE", "On or before this day (UTC).")] = None,
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """List past predictions.
+
+    \b
+    Examples:
+      funclass predictions --query thrA
+      funclass predictions --run 2 --class "Transport of small molecules"
+      funclass predictions --base riley --min-confidence 0.8 --since 2027-01-01
+    """
+    path = checked_output(output)
+    with database() as db:
+        found = db.predictions(
+            run=run,
+            base=base,
+            version=version,
+            query=query,
+            sequence=sequence,
+            class_id=class_id,
+            min_confidence=min_confidence,
+            max_confidence=max_confidence,
+            since=since,
+            until=until,
+        )
+        if wants_table(format, path):
+            rows = (
+                (
+                    p.run,
+                    f"{p.base}@{p.version}",
+                    p.query,
+                    call_title(p),
+                    p.confidence,
+                    p.date[:10],
+                )
+                for p in found
+            )
+            draw(("run", "version", "query", "class", "confidence", "date"), rows)
+        else:
+            show(PREDICTION_COLUMNS, found, format, path)
+
+
+@command()
+def explain(
+    run: RunNumber,
+    query: Annotated[str, typer.Argument(metavar="QUERY", show_default=False)],
+    format: Annotated[
+        Literal["table", "tsv", "json"] | None,
+        typer.Option("--format", help="[default: table on a terminal, else tsv]."),
+    ] = None,
+) -> None:
+    """Show why a query was, or was not, classified.
+
+    \b
+    Example:
+      funclass explain 1 thrA
+    """
+    with database() as db:
+        show_explanation(db.run(run), query, format)
+
+
+def show_explanation(run: Run, query: str, format: str | None) -> None:
+    why, info = run.explain(query), run.info
+    clear_progress()
+    if format == "json":
+        context = {"run": info.number, "base": info.base, "version": info.version}
+        calls = [call._asdict() for call in why.calls]
+        print(json.dumps(context | vars(why) | {"calls": calls}, ensure_ascii=False, indent=1))
+        return
+    print(cell_text(f"{why.query} {why.description}".strip()))
+    version = f"{info.base}@{info.version}"
+    print(f"Run {info.number}: {version}, {info.settings.method}, snapshot {info.snapshot}")
+    print(cell_text(why.summary), end="\n\n")
+    for title, records in why.tables.items():
+        columns = list(dict.fromkeys(column for record in records for column in record))
+        rows = [[record.get(column) for column in columns] for record in records]
+        if wants_table(format, None):
+            draw(columns, rows, title=title)
+        else:
+            print(f"# {title}")
+            show(columns, rows, "tsv", None)
+            print()
+
+
+@command()
+def review(
+    run: RunNumber,
+    decisions: Annotated[
+        str | None,
+        typer.Option("--apply", metavar="FILE", help="Train on the decisions in this table."),
+    ] = None,
+    prompt: Annotated[bool, typer.Option("--prompt", help="Decide each call at a prompt.")] = False,
+    count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many calls.")] = 20,
+    message: Message = "",
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """List a run's least certain calls, and accept or correct them.
+
+    A decision is `accept`, `none` (it has no class), the right class, or `new:` and a new class.
+    Undecided calls are ignored. The result is the base's next version.
+
+    \b
+    Examples:
+      funclass review 1 --prompt
+      funclass review 1 -n 50 -o review.xlsx
+      funclass review 1 --apply review.xlsx
+    """
+    from ..training.review import COLUMNS, review_rows
+
+    with database() as db:
+        if decisions is not None:
+            tell_change(db.review(run, decisions, message=message))
+        elif prompt:
+            answers = _ask(db.run(run), db.base(db.run(run).info.base), count)
+            tell_change(db.review(run, answers, message=message))
+        else:
+            path = checked_output(output)
+            rows = review_rows(db.run(run).least_certain(count))
+            if path and (format or format_of(path)) == "tsv":  # this one is bound for a spreadsheet
+                rows = (tuple(map(guarded, row)) for row in rows)
+            show(COLUMNS, rows, format, path)
+
+
+def _ask(run: Run, base: Base, count: int) -> list[Decision]:
+    from ..training.review import check_decision
+
+    say(
+        "accept or ok; none: no class; a class: correct it; ?: explain; Enter: skip; q: finish",
+        always=True,
+    )
+    answers: list[Decision] = []
+    for call in run.least_certain(count):
+        question = f"{call.query}: {full_title(call.class_id, call.name)} ({call.confidence}) >"
+        while True:
+            answer = ask(question)
+            if answer is None or answer.lower() == "q":
+                return answers
+            if answer == "?":
+                show_explanation(run, call.query, "table")
+                continue
+            try:
+                check_decision(answer, base.scheme)
+            except NotFoundError as error:
+                say(str(error), style="yellow", always=True)
+                continue
+            answers.append(Decision(call.query, answer, call.class_id))
+            break
+    return answers
+
+
+@command()
+def export(
+    what: Annotated[str, typer.Argument(metavar="RUN | BASE[@V]", show_default=False)],
+    output: Output = None,
+    format: RunFormat = None,
+    slim: Slim = None,
+    genome: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="The GenBank or GFF3 file to write the calls into a copy of."
+        ),
+    ] = None,
+    taxon_id: TaxonId = None,
+) -> None:
+    """Write a run's calls, or a base, to a file.
+
+    A base goes out as the paper's text (--format text) or as a database of its own (--format db).
+
+    \b
+    Examples:
+      funclass export 1 -o calls.xlsx
+      funclass export 2 --format gaf --taxon-id 83333 -o calls.gaf
+      funclass export riley@published -o riley.db
+    """
+    path = checked_output(output, slim, genome)
+    with database() as db:
+        if what.isdecimal():
+            write_run(db.run(int(what)), format, path, slim, genome, taxon_id)
+        else:
+            if not path:
+                clear_progress()
+            db.base(what).export(path or sys.stdout, format)

@@ -1,0 +1,1 @@
+"""Shrinking a base with IB3."""

@@ -1,0 +1,1 @@
+"""What is known of a query, one source a file."""

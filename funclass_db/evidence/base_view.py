@@ -1,0 +1,152 @@
+"""All that a method may know: one version, seen against one reference snapshot."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
+
+from ..formats.entries.identifiers import subject_keys
+from ..records import Entry, Hit, Instance, Query, digest_of
+from ..scheme import Scheme
+from ..store.content import Content
+from ..store.reference import Reference
+from .hit_search import HitSearch
+
+
+class BaseView:
+    """Look-ups take batches and leave out what they do not find.
+
+    `content` and `reference` are the store's own views. Code that reads them directly must pass
+    instances through `seen`, and skip the accessions in `hidden`.
+    """
+
+    def __init__(
+        self,
+        content: Content,
+        reference: Reference,
+        *,
+        sensitive: bool = False,
+        threads: int | None = None,
+    ) -> None:
+        self.content, self.reference, self.threads = content, reference, threads
+        self.homologues = HitSearch(content, reference, sensitive, threads)
+        self.held_out: frozenset[str] = frozenset()
+        self.hidden: frozenset[str] = frozenset()
+        self._overrides: Mapping[str, Instance] = {}
+
+    def without(self, accessions: Iterable[str], *, hide_entries: bool = False) -> Self:
+        """As if these had never been trained on; with `hide_entries`, nor ever imported."""
+        other, gone = self._derived(), frozenset(accessions)
+        other.held_out |= gone
+        if hide_entries:
+            other.hidden |= gone
+        return other
+
+    def overriding(self, instances: Iterable[Instance]) -> Self:
+        """As if these instances had other classes, or were inactive."""
+        other = self._derived()
+        other._overrides = {**self._overrides, **{each.accession: each for each in instances}}
+        return other
+
+    def _derived(self) -> Self:
+        self.homologues.remember()  # trials search the same proteins over and over
+        other = copy(self)
+        vars(other).pop("digest", None)
+        return other
+
+    @cached_property
+    def digest(self) -> str:
+        """Names everything here by content: the key for whatever is fitted."""
+        trial = sorted(self.held_out), sorted(self.hidden), sorted(self._overrides.values())
+        return digest_of(f"{self.content.digest} {self.homologues.digest} {trial}").hex()
+
+    @property
+    def reference_digest(self) -> str:
+        """Names the whole snapshot by content, `hidden` entries included."""
+        return self.reference.digest
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.content.scheme
+
+    @property
+    def label_source(self) -> str:
+        """`ec`, `go` or `location` when labels came from that field of the entries, else empty."""
+        return self.content.version.label_source
+
+    @property
+    def is_trial(self) -> bool:
+        """Whether any instance is held out or overridden."""
+        return bool(self.held_out or self._overrides)
+
+    def seen(self, instance: Instance) -> Instance | None:
+        """A stored instance as this trial sees it."""
+        if instance.accession in self.held_out:
+            return None
+        return self._overrides.get(instance.accession, instance)
+
+    def instances(self, accessions: Collection[str] | None = None) -> dict[str, Instance]:
+        """These instances, or all in order of accession; negative and inactive ones too."""
+        stored = self.content.instances(accessions)
+        if not self.is_trial:
+            return stored
+        return {key: seen for key, each in stored.items() if (seen := self.seen(each))}
+
+    def instance_entries(self, accessions: Collection[str]) -> dict[str, Entry]:
+        """The revisions that these instances were trained on."""
+        return self.content.entries(accessions)
+
+    def entries(self, accessions: Collection[str]) -> dict[str, Entry]:
+        """The entries behind hits that are not `private`; those are `instance_entries`."""
+        wanted = set(accessions) - self.hidden
+        found = self.reference.entries(wanted)
+        return found | self.content.entries(wanted - found.keys())
+
+    def identical(self, sequences: Collection[str]) -> dict[str, list[Instance]]:
+        """The instances that have exactly each sequence, in order of accession."""
+        return {
+            sequence: kept
+            for sequence, stored in self.content.identical(sequences).items()
+            if (kept := [seen for each in stored if (seen := self.seen(each))])
+        }
+
+    def interpro2go(self) -> dict[str, tuple[str, ...]]:
+        return self.reference.interpro2go()
+
+    def search(self, sequences: Sequence[str]) -> list[tuple[Hit, ...]]:
+        """Hits in the reference and among the base's own proteins, best first."""
+        return [self.usable(*found) for found in self.homologues.find(sequences)]
+
+    def usable(self, hits: tuple[Hit, ...], own_hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
+        """Both searches' hits as one list, less what this trial must not see."""
+        if own_hits:
+            own = [hit for hit in own_hits if hit.subject not in self.held_out]
+            hits = tuple(sorted([*hits, *own], key=lambda hit: (-hit.bits, hit.subject)))
+        return tuple(h for h in hits if h.subject not in self.hidden) if self.hidden else hits
+
+    def same_instances(self, queries: Sequence[Query]) -> list[frozenset[str]]:
+        """For each query, the accessions that `ignore_same` rules out as instances."""
+        twins = self.content.identical({query.sequence for query in queries})
+        return [
+            _own_keys(query).union(each.accession for each in twins.get(query.sequence, ()))
+            for query in queries
+        ]
+
+    def without_same_hits(self, queries: Sequence[Query]) -> list[Query]:
+        """The queries, less their hits to entries with the same accession or exact sequence."""
+        sequences = {query.sequence for query in queries}
+        cached, trained = self.reference.identical(sequences), self.content.identical(sequences)
+        kept = []
+        for query in queries:
+            same = {(key, False) for key in (*_own_keys(query), *cached.get(query.sequence, ()))}
+            same |= {(each.accession, each.private) for each in trained.get(query.sequence, ())}
+            same.add((query.name, True))
+            hits = tuple(hit for hit in query.hits if (hit.subject, hit.private) not in same)
+            kept.append(replace(query, hits=hits))
+        return kept
+
+
+def _own_keys(query: Query) -> frozenset[str]:
+    keys = [query.entry.accession] if query.entry else subject_keys(query.name)
+    return frozenset([query.name, *keys])

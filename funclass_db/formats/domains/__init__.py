@@ -1,0 +1,1 @@
+"""Domain scans, and their mapping to GO."""

@@ -1,0 +1,1 @@
+"""Protein entries, in UniProt's formats."""

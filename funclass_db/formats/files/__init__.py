@@ -1,0 +1,1 @@
+"""Containers: compressed text, tables, workbooks, JSON and XML."""

@@ -1,0 +1,129 @@
+"""GenBank and EMBL files. They share a feature table, which is all that is read closely."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TextIO
+
+from ...limits import MAX_RECORD_SIZE
+from ...records import SequenceRecord
+from ..files.source import Source
+from ..sequences.residues import judged, letters_of
+from .coding import CdsNames, Contig, protein_of
+
+_MARGIN = 21
+_WIDTH = 79
+_QUALIFIER = re.compile(r'^/(\w+)(?:=("(?:[^"]|"")*+"|.*))?', re.MULTILINE)
+
+
+@dataclass
+class _Feature:
+    line: int
+    margin: str
+    """What starts each of its lines: spaces in GenBank, `FT` and spaces in EMBL."""
+    texts: list[str] = field(default_factory=list)
+
+    def qualifiers(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for key, value in _QUALIFIER.findall("\n".join(self.texts)):
+            text = value.removeprefix('"').removesuffix('"').replace('""', '"')
+            found.setdefault(key, text.replace("\n", " "))
+        return found
+
+    @property
+    def location(self) -> str:
+        return "".join(self.texts).partition("/")[0]
+
+
+def is_genbank(source: Source) -> bool:
+    return bool(re.search(r"^LOCUS {2,}\S|\AID   .* BP\.", source.head[:2000], re.MULTILINE))
+
+
+def _walk(source: Source) -> Iterator[tuple[int, str, _Feature | None]]:
+    """Each line, with the CDS that ended just above it, if one did."""
+    in_table, open_since, size = False, 0, 0
+    feature = None
+    for line, text in source.lines():
+        is_row = (in_table and text.startswith("  ")) or text.startswith("FT   ")
+        ended = None
+        if text.strip() and not (is_row and not text[2:_MARGIN].strip()):
+            ended, feature, size = feature, None, 0
+            in_table = text.startswith("FEATURES") or (in_table and is_row)
+            if is_row and text[2:_MARGIN].strip() == "CDS":
+                feature = _Feature(line, text[:2].ljust(_MARGIN))
+        if feature:
+            feature.texts.append(text[_MARGIN:].strip())
+            if (size := size + len(text) + 1) > MAX_RECORD_SIZE:
+                raise source.error(f"this CDS is over {MAX_RECORD_SIZE:,} characters", feature.line)
+        if text.startswith(("LOCUS ", "ID   ", "//")):
+            if open_since and text[0] != "/":
+                break
+            open_since = 0 if text[0] == "/" else line
+        yield line, text, ended
+    if open_since:
+        raise source.error(
+            "the record that starts here is cut off: it has no closing //", open_since
+        )
+
+
+def genbank_proteins(source: Source) -> Iterator[SequenceRecord]:
+    """Each CDS by its own translation, else from the DNA; of a GenPept record, the protein."""
+    names = CdsNames()
+    features: list[_Feature] = []
+    contig, opening, first_line = None, [""], 0
+    for line, text, feature in _walk(source):
+        if feature:
+            features.append(feature)
+        if text.startswith(("LOCUS ", "ID   ")):
+            opening, first_line = text.split(), line
+        elif text.startswith("VERSION ") and text[8:].strip():
+            opening[1:2] = text.split()[1:2]
+        elif text.startswith(("ORIGIN", "SQ   ")):
+            contig = Contig(source, line)
+        elif text.startswith("//"):
+            letters = contig.letters() if contig else ""
+            if "aa" in opening[2:]:
+                yield judged(SequenceRecord(opening[1], letters, "", first_line))
+            else:
+                yield from (_protein(each, letters, names) for each in features)
+            features, contig = [], None
+        elif contig:
+            contig.add(text)
+
+
+def _protein(feature: _Feature, contig: str, names: CdsNames) -> SequenceRecord:
+    qualifiers = feature.qualifiers()
+    name = names.of(qualifiers, feature.line)
+    record = SequenceRecord(name, "", qualifiers.get("product", ""), feature.line)
+    if "translation" in qualifiers:
+        return judged(record._replace(sequence=letters_of(qualifiers["translation"])))
+    from Bio.SeqFeature import Location
+
+    try:
+        location = Location.fromstring(feature.location, len(contig))  # type: ignore[no-untyped-call]
+        gene = str(location.extract(contig))[int(qualifiers.get("codon_start", 1)) - 1 :]
+    except (AssertionError, ValueError):
+        gene = ""
+    return protein_of(record, gene, qualifiers)
+
+
+def annotate_genbank(source: Source, out: TextIO, notes: Callable[[str], Sequence[str]]) -> int:
+    names, annotated = CdsNames(), 0
+    for _, text, feature in _walk(source):
+        if feature and (texts := notes(names.of(feature.qualifiers(), feature.line))):
+            annotated += 1
+            out.writelines(f"{feature.margin}{part}\n" for each in texts for part in _note(each))
+        out.write(text + "\n")
+    return annotated
+
+
+def _note(text: str) -> list[str]:
+    """A `/note` qualifier: ASCII, quotes doubled, wrapped so that no line reads as its end."""
+    plain = " ".join(text.split()).encode("ascii", "backslashreplace").decode()
+    plain = re.sub(r"[\x00-\x1f\x7f]", "?", plain).replace('"', '""')
+    glued = re.sub(r'(?<=") | (?=/)', "\0", plain)
+    lines = textwrap.wrap(
+        f'/note="{glued}"', _WIDTH - _MARGIN, break_long_words=False, break_on_hyphens=False
+    )
+    return [line.replace("\0", " ") for line in lines]

@@ -1,0 +1,1 @@
+"""Proteins with their classes."""

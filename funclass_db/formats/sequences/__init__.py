@@ -1,0 +1,1 @@
+"""Protein and coding sequences."""

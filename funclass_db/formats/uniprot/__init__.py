@@ -1,1 +1,0 @@
-"""UniProt's formats, one a module. Each gives the same Entry for the same protein."""

@@ -1,0 +1,107 @@
+"""A batch of queries' hits as tables: one line for each query, the strongest hit first."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...evidence.base_view import BaseView
+from ...records import Entry, Hit
+from .arrays import Floats, Ints, padded, pick
+from .base_arrays import BaseArrays
+
+MAX_HITS = 32
+MAX_EVALUE = 1.0
+PROFILE_HITS = 16
+"""How many of a query's hits have their annotation read."""
+HALF_TRUST = 10.0
+"""The strength at which a best hit is trusted by half."""
+
+
+def usable(hits: Sequence[Hit]) -> list[Hit]:
+    return [hit for hit in hits if hit.evalue <= MAX_EVALUE and hit.bits > 0]
+
+
+def trust(strength: Floats) -> Floats:
+    return strength / (strength + HALF_TRUST)
+
+
+class InstanceSearch:
+    """Finds the hits of instances, once: both the library and the calibration want them."""
+
+    def __init__(self, view: BaseView) -> None:
+        self._view = view
+        self._found: dict[str, tuple[Hit, ...]] = {}
+
+    def hits(self, entries: Sequence[Entry]) -> list[tuple[Hit, ...]]:
+        """Each one's hits, less that to itself."""
+        if new := [each.sequence for each in entries if each.sequence not in self._found]:
+            self._found.update(zip(new, self._view.search(new), strict=True))
+        return [
+            tuple(
+                hit
+                for hit in self._found[entry.sequence]
+                if (hit.subject, hit.private) != (entry.accession, entry.private)
+            )
+            for entry in entries
+        ]
+
+
+class HitTable:
+    def __init__(self, hit_lists: Sequence[Sequence[Hit]]) -> None:
+        lists = [usable(hits)[:MAX_HITS] for hits in hit_lists]
+        self.hits = [hit for hits in lists for hit in hits]
+        numbers = np.array([hit[1:11] for hit in self.hits], np.float64).reshape(-1, 10)
+        sizes = [len(hits) for hits in lists]
+        table = np.moveaxis(padded(sizes, numbers, MAX_HITS), 2, 0)
+        evalue, bits, identity, length, q_from, q_to, s_from, s_to, q_length, s_length = table
+        # Some search outputs lack the lengths: no protein ends before its alignments do.
+        q_length = np.maximum(
+            q_length, np.maximum(q_to, length * (q_to == 0)).max(1, keepdims=True)
+        )
+        s_length = np.maximum(s_length, np.where(s_to > 0, s_to, length))
+        q_span = np.where(q_to > 0, abs(q_to - q_from) + 1, length)
+        s_span = np.where(s_to > 0, abs(s_to - s_from) + 1, length)
+        query_coverage = q_span / np.maximum(q_length, 1)
+        subject_coverage = s_span / np.maximum(s_length, 1)
+        strength = bits * np.maximum(identity * np.minimum(query_coverage, subject_coverage), 0.01)
+        order = np.argsort(-strength, axis=1, kind="stable")
+
+        def ordered(values: Floats) -> Floats:
+            return np.take_along_axis(values, order, axis=1)
+
+        self.places: Ints = np.take_along_axis(
+            padded(sizes, np.arange(len(self.hits)), MAX_HITS, -1), order, axis=1
+        )
+        """Positions in `hits`, or -1."""
+        self.strength = ordered(strength)
+        """Bits, scaled by the identical share of the longer protein."""
+        self.bits, self.identity = ordered(bits), ordered(identity)
+        self.query_coverage = ordered(query_coverage)
+        self.subject_coverage = ordered(subject_coverage)
+        self.subject_left = ordered(s_length - s_span)
+        """The residues of the subject outside the alignment."""
+        self.query_length: Floats = q_length[:, 0]
+        self.best_evalue: Floats = np.where(bits > 0, evalue, np.inf).min(axis=1)
+        self.weight: Floats = self.strength**1.5
+        self.trust = trust(self.strength[:, 0])
+
+    def instances(self, base: BaseArrays) -> Ints:
+        """The instance that each hit is, or -1."""
+        found = base.find([hit.subject for hit in self.hits])
+        private = np.array([hit.private for hit in self.hits], bool)
+        found[pick(base.private, found, False) != private] = -1
+        table: Ints = pick(found, self.places)
+        return table
+
+    def subjects(self, view: BaseView) -> tuple[list[Entry], Ints]:
+        """The entries of the leading hits, and a table of positions among them."""
+        leading = self.places[:, :PROFILE_HITS]
+        keys = [(self.hits[at].subject, self.hits[at].private) for at in leading[leading >= 0]]
+        cached = view.entries({name for name, private in keys if not private})
+        own = view.instance_entries({name for name, private in keys if private})
+        entries = {(name, False): entry for name, entry in sorted(cached.items())}
+        entries |= {(name, True): entry for name, entry in sorted(own.items())}
+        number = {key: place for place, key in enumerate(entries)}
+        table = np.full(leading.shape, -1)
+        table[leading >= 0] = [number.get(key, -1) for key in keys]
+        return list(entries.values()), table

@@ -1,0 +1,1 @@
+"""The cached entries: importing, fetching, and finding them by name."""

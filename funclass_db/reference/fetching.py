@@ -1,0 +1,63 @@
+"""Downloads into the cache. Only accessions and UniProt queries ever leave the machine."""
+
+import tempfile
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, NotFoundError
+from ..formats.entries.identifiers import is_accession
+from ..progress import log
+from ..store.connection import Store
+from ..store.reference import Reference
+from ..support import cache
+from . import remote
+from .identifiers import fetchable
+from .importing import ImportReport, import_files
+
+RESOURCES = ("swissprot", "go", "ec", "interpro2go")
+
+
+def fetch(store: Store, what: Sequence[str], query: str | None) -> list[ImportReport]:
+    resources: list[Any] = [each.lower() for each in what if each.lower() in RESOURCES]
+    accessions = [each.upper() for each in what if each.lower() not in RESOURCES]
+    if odd := [each for each in accessions if not is_accession(each)]:
+        raise NotFoundError("resource or UniProt accession", odd[0].lower(), RESOURCES)
+    if not (what or query):
+        raise InputError(f"name what to fetch: {', '.join(RESOURCES)}, accessions, or --query")
+    store.require_writable()
+    folder = cache.folder() / "downloads"  # a lasting one, so that a cut-off download can go on
+    reports = []
+    for resource in resources:
+        reports += _take_in(store, remote.download(resource, folder), full=resource == "swissprot")
+    if accessions:
+        reports += _fetch_entries(store, accessions)
+    if query:
+        reports += _take_in(store, remote.download_query(query, folder))
+    if not reports:
+        raise InputError("UniProt has no such entry")
+    return reports
+
+
+def fetch_missing(store: Store, keys: Collection[str]) -> Reference:
+    """Get those of the keys that are accessions, and return the reference that has them."""
+    if accessions := fetchable(keys):
+        _fetch_entries(store, accessions)
+    return Reference(store)
+
+
+def _fetch_entries(store: Store, accessions: Sequence[str]) -> list[ImportReport]:
+    with tempfile.TemporaryDirectory(prefix="funclass-") as folder:
+        return _take_in(store, remote.download_entries(accessions, Path(folder)))
+
+
+def _take_in(store: Store, got: remote.Download, *, full: bool = False) -> list[ImportReport]:
+    for old, new in got.merged.items():
+        log.info("%s is now %s", old, ", ".join(new))
+    for what, keys in (("deleted", got.deleted), ("not found", got.not_found)):
+        if keys:
+            log.warning("At UniProt, %s: %s", what, ", ".join(keys))
+    reports = [import_files(store, got.paths, full, got.release)] if got.paths else []
+    for path in got.paths:
+        path.unlink(missing_ok=True)
+    return reports

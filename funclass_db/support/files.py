@@ -1,0 +1,84 @@
+"""Files that appear whole or not at all."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from ..errors import InputError
+from ..records import PathLike
+
+_SQLITE = b"SQLite format 3\0"
+
+
+@contextmanager
+def whole_file(
+    path: PathLike, *, never: tuple[PathLike | None, ...] = (), like: Path | None = None
+) -> Iterator[Path]:
+    """Give a draft to write, which becomes `path` if the block ends well.
+
+    `never` lists the files, such as inputs, that must not be overwritten; nor is any database.
+    The file gets the permissions of `like`, or keeps those that it had.
+    """
+    check_output(path, never=never)
+    if Path(path).exists() and not Path(path).is_file():
+        yield Path(path)  # a device or a pipe cannot be replaced, only written
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".{os.urandom(6).hex()}.{target.name}")
+    try:
+        draft.touch()
+        if model := like or (target if target.exists() else None):
+            draft.chmod(model.stat().st_mode | stat.S_IWUSR)  # what was private stays private
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror or error}", path) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def text_file(
+    output: PathLike | TextIO, *, never: tuple[PathLike | None, ...] = ()
+) -> Iterator[TextIO]:
+    """`whole_file` for text. A stream that is open already passes through."""
+    if not isinstance(output, str | os.PathLike):
+        yield output
+        return
+    with (
+        whole_file(output, never=never) as draft,
+        draft.open("w", encoding="utf-8", newline="") as out,
+    ):
+        yield out
+
+
+def as_path(given: object) -> PathLike | None:
+    """For arguments that are either a file's name or the data itself."""
+    return given if isinstance(given, str | os.PathLike) else None
+
+
+def check_output(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> None:
+    """Refuse an output that is bound to fail or do harm, before any work is done for it."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError("is a folder, not a file to write", path)
+    if not target.parent.is_dir():
+        raise InputError("cannot be written: its folder does not exist", path)
+    if not target.is_file():
+        return
+    if any(other and Path(other).exists() and target.samefile(other) for other in never):
+        raise InputError("is an input or the database, and will not be overwritten", path)
+    if is_sqlite(target):
+        raise InputError("is a database, and will not be overwritten", path)
+
+
+def is_sqlite(path: PathLike) -> bool:
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(_SQLITE)) == _SQLITE

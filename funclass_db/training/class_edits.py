@@ -1,0 +1,101 @@
+"""Renaming, moving and merging a base's classes."""
+
+from collections.abc import Callable, Mapping
+
+from ..errors import InputError
+from ..formats.schemes.class_resolver import find_class, folded, path_levels
+from ..scheme import PATH_SEPARATOR, Scheme, SchemeClass
+from ..store.committing import Committed, Draft, commit
+from ..store.connection import Store
+from ..store.content import Content
+from ..store.reference import Reference
+from .train import newest_of
+
+Edit = Callable[[Scheme], tuple[dict[str, SchemeClass], dict[str, str]]]
+"""Gives the classes that change, by their old id, and those that are merged into another."""
+
+
+def rename_class(store: Store, base: str, label: str, name: str, message: str) -> Committed:
+    def edit(scheme: Scheme) -> tuple[dict[str, SchemeClass], dict[str, str]]:
+        old = scheme[find_class(scheme, label)]
+        *above, own = path_levels(name) or [""]
+        if not own or (above and (folded(">".join(above)),) != tuple(map(folded, old.parents))):
+            raise InputError("give the class's own new name; `funclass classes move` moves it")
+        return {old.id: old._replace(name=own)}, {}
+
+    return _apply(store, base, edit, f"rename '{label}' to '{name}'", message)
+
+
+def move_class(store: Store, base: str, label: str, parent: str | None, message: str) -> Committed:
+    def edit(scheme: Scheme) -> tuple[dict[str, SchemeClass], dict[str, str]]:
+        old = scheme[find_class(scheme, label)]
+        parents = (_outside(scheme, old.id, parent),) if parent else ()
+        return {old.id: old._replace(parents=parents)}, {}
+
+    return _apply(store, base, edit, f"move '{label}' to '{parent or 'the top'}'", message)
+
+
+def merge_classes(store: Store, base: str, label: str, into: str, message: str) -> Committed:
+    def edit(scheme: Scheme) -> tuple[dict[str, SchemeClass], dict[str, str]]:
+        old = find_class(scheme, label)
+        return {}, {old: _outside(scheme, old, into)}
+
+    return _apply(store, base, edit, f"merge '{label}' into '{into}'", message)
+
+
+def _outside(scheme: Scheme, class_id: str, label: str) -> str:
+    other = find_class(scheme, label)
+    if class_id in scheme.lineage(other):
+        raise InputError(f"'{other}' lies within '{class_id}'")
+    return other
+
+
+def _apply(store: Store, base: str, edit: Edit, origin: str, message: str) -> Committed:
+    def plan(head: Content | None, _: Reference) -> Draft:
+        head = newest_of(store, base, head)
+        draft = Draft.after(head)
+        changed, merged = edit(head.scheme)
+        draft.scheme, new_ids = _edited(head.scheme, changed, merged)
+        touched = set[str]().union(*map(head.scheme.subtree, [*changed, *merged]))
+        for member in head.members_in(touched).values():
+            classes = draft.scheme.most_specific(new_ids[each] for each in member.classes)
+            draft.change(member, member._replace(classes=classes))
+        return draft
+
+    return commit(store, base, plan, origin, message)
+
+
+def _edited(
+    scheme: Scheme, changed: Mapping[str, SchemeClass], merged: Mapping[str, str]
+) -> tuple[Scheme, dict[str, str]]:
+    """The new scheme, and each old id's new one. A path's id follows its name and its parent."""
+    new_ids: dict[str, str] = {}
+    classes: dict[str, SchemeClass] = {}
+
+    def place(class_id: str) -> str:
+        if class_id in merged and class_id not in new_ids:
+            new_ids[class_id] = place(merged[class_id])
+        if class_id not in new_ids:
+            old = changed.get(class_id, scheme[class_id])
+            new = old._replace(parents=tuple(sorted(set(map(place, old.parents)))))
+            if _is_path(scheme, scheme[class_id]):
+                new = new._replace(id=PATH_SEPARATOR.join([*new.parents, new.name]))
+            if folded(new.id) in classes and not merged:
+                raise InputError(f"'{new.id}' exists already; `funclass classes merge` joins two")
+            new_ids[class_id] = classes.setdefault(folded(new.id), new).id
+        return new_ids[class_id]
+
+    for class_id in scheme.classes:
+        place(class_id)
+    # Old spellings keep their meaning, so that old labels files can be trained again.
+    replaced = {old: tuple(new_ids.get(n, n) for n in new) for old, new in scheme.replaced.items()}
+    replaced |= {old: (new,) for old, new in new_ids.items()}
+    live = set(new_ids.values())
+    outdated = {old: new for old, new in replaced.items() if old not in live}
+    edited = Scheme(classes.values(), scheme.notation, scheme.release, outdated)
+    edited.validate()
+    return edited, new_ids
+
+
+def _is_path(scheme: Scheme, each: SchemeClass) -> bool:
+    return scheme.notation == "path" and each.id == PATH_SEPARATOR.join([*each.parents, each.name])

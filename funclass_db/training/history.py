@@ -1,0 +1,199 @@
+"""New versions made from old ones: branch, revert, refresh and merge."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from .. import progress
+from ..errors import InputError
+from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel
+from ..store import versions, words
+from ..store.committing import Committed, Draft, commit
+from ..store.connection import Store
+from ..store.content import Content, StoredInstance
+from ..store.reference import Reference
+from ..support.batching import batched
+from .annotation_labels import AnnotationFilter, rows_of
+from .scheme_choice import resolve_all
+from .train import newest_of
+
+OnConflict = Literal["union", "first", "refuse"]
+
+
+def refuse_existing(head: Content | None) -> None:
+    if head:
+        raise InputError(f"there is a base '{head.version.base}' already")
+
+
+def branch(store: Store, source: str, name: str, message: str) -> Committed:
+    def plan(head: Content | None, _: Reference) -> Draft:
+        refuse_existing(head)
+        return Draft.after(Content(store, start))
+
+    start = versions.find(store, source)
+    return commit(store, name, plan, f"branch from {start}", message)
+
+
+def revert(store: Store, name: str, message: str) -> Committed:
+    if "@" not in name:
+        raise InputError(f"name the version to go back to, as in {name}@1")
+    target = Content(store, versions.find(store, name))
+
+    def plan(head: Content | None, _: Reference) -> Draft:
+        head = newest_of(store, target.version.base, head)
+        draft = Draft.after(head, like=target)
+        draft.changes = head.changes_to(target)
+        return draft
+
+    return commit(store, target.version.base, plan, f"revert to {target.version}", message)
+
+
+def refresh(store: Store, name: str, message: str) -> Committed:
+    def plan(head: Content | None, reference: Reference) -> Draft:
+        head = newest_of(store, name, head)
+        draft = Draft.after(head)
+        if draft.collection:
+            draft.words = words.collection(store, draft.collection)
+        else:
+            draft.words = words.default_words(reference)
+        progress.report("Comparing revisions", 0)
+        members = head.members()
+        public = [accession for accession, member in members.items() if not member.private]
+        current = reference.revisions(public)
+        absent = [accession for accession in public if accession not in current]
+        heirs = {
+            old: new[0]
+            for old, new in reference.meanings(absent, genes=False).items()
+            if not new[1:]
+        }
+        current |= reference.revisions(set(heirs.values()))
+        after: dict[str, StoredInstance | None] = {
+            key: members[key]._replace(revision=revision)
+            for key, revision in current.items()
+            if key in members and members[key].revision.digest != revision.digest
+        }
+        if draft.label_source:
+            _follow_annotation(draft, head, reference, after)
+        for old, new in heirs.items():
+            heir = after.get(new) or members.get(new)
+            classes = draft.scheme.most_specific(
+                members[old].classes + (heir.classes if heir else ())
+            )
+            after[old], after[new] = None, StoredInstance(new, current[new], classes)
+            draft.notes.append(f"{old} has become {new}")
+        if retired := [accession for accession in absent if accession not in heirs]:
+            listed = ", ".join(retired[:20]) + (", ..." if retired[20:] else "")
+            draft.notes.append(
+                f"Not in the reference, and kept as they were ({len(retired):,}): {listed}"
+            )
+        for accession, member in after.items():
+            draft.change(members.get(accession), member)
+        return draft
+
+    return commit(store, name, plan, "refresh", message)
+
+
+def _follow_annotation(
+    draft: Draft, head: Content, reference: Reference, revised: dict[str, StoredInstance | None]
+) -> None:
+    """Labels that came from an entry follow its new revision; a curator's own stay."""
+    resolver = ClassResolver(draft.scheme, closed=draft.closed_scheme)
+    keep, labels = AnnotationFilter(), {}
+    for batch in batched(revised, 20_000):
+        old, new = head.entries(batch), reference.entries(batch)
+        for key in batch:
+            labels[key] = [
+                resolve_all(
+                    resolver, [row.label for row in keep(rows_of(entry, draft.label_source))]
+                )
+                for entry in (old[key], new[key])
+            ]
+    draft.scheme = scheme = resolver.scheme()
+    for key, (was, now) in labels.items():
+        member = revised[key]
+        if member and was != now and member.classes == scheme.most_specific(was):
+            unknown = not now and scheme.notation == "ontology"
+            revised[key] = (
+                None if unknown else StoredInstance(key, member.revision, scheme.most_specific(now))
+            )
+
+
+def merge(
+    store: Store, name: str, sources: Sequence[str], on_conflict: OnConflict, message: str
+) -> Committed:
+    contents = [Content(store, versions.find(store, each)) for each in sources]
+    if not contents:
+        raise InputError("name at least one base to merge")
+
+    def plan(head: Content | None, _: Reference) -> Draft:
+        first, *others = [head, *contents] if head else contents
+        draft = Draft.after(first)
+        resolver = ClassResolver(draft.scheme, closed=draft.closed_scheme)
+        incoming = [(other, other.members()) for other in others]
+        new_ids = [_class_ids(resolver, first, other, members) for other, members in incoming]
+        draft.scheme = resolver.scheme()
+        before = first.members()
+        after = dict(before)
+        for (other, members), ids in zip(incoming, new_ids, strict=True):
+            draft.label_source = draft.label_source or other.version.label_source
+            for member in members.values():
+                classes = draft.scheme.most_specific(ids[each] for each in member.classes)
+                _join(draft, after, member._replace(classes=classes), other, on_conflict)
+        for accession, member in after.items():
+            draft.change(before.get(accession), member)
+        return draft
+
+    origin = f"merge {', '.join(str(each.version) for each in contents)}"
+    return commit(store, name, plan, origin, message)
+
+
+def _class_ids(
+    resolver: ClassResolver, first: Content, other: Content, members: dict[str, StoredInstance]
+) -> dict[str, str]:
+    apart = f"{first.version} and {other.version} do not share a scheme"
+    if first.scheme.notation != other.scheme.notation:
+        raise InputError(f"{apart}: {first.scheme.notation} and {other.scheme.notation} classes")
+    ids = {}
+    for label in sorted({label for member in members.values() for label in member.classes}):
+        try:
+            ids[label] = resolver.resolve(label)
+        except UnusableLabel as cause:
+            raise InputError(f"{apart}: the class '{label}' {cause} of the first") from None
+    return ids
+
+
+def _join(
+    draft: Draft,
+    joined: dict[str, StoredInstance],
+    member: StoredInstance,
+    source: Content,
+    policy: OnConflict,
+) -> None:
+    key, present = member.accession, joined.get(member.accession)
+    if (
+        present
+        and (present.private or member.private)
+        and present.revision.digest != member.revision.digest
+    ):
+        # Two labs' `gene1` are two proteins.
+        entry = replace(
+            source.entries([key])[key], accession=f"{source.version.base}/{key}", private=True
+        )
+        draft.notes.append(
+            f"{key} of {source.version} is another protein, and is now {entry.accession}"
+        )
+        key, present = entry.accession, joined.get(entry.accession)
+        member = StoredInstance(key, draft.revision_of(entry), member.classes, private=True)
+    if not present:
+        joined[key] = member
+    elif present.classes != member.classes:
+        ours, theirs = ("; ".join(each.classes) or "no class" for each in (present, member))
+        conflict = f"{key} has '{ours}', but '{theirs}' in {source.version}"
+        if policy == "refuse":
+            raise InputError(conflict)
+        draft.notes.append(
+            f"Conflict: {conflict}; kept {'both' if policy == 'union' else 'the first'}"
+        )
+        if policy == "union":
+            classes = draft.scheme.most_specific(present.classes + member.classes)
+            joined[key] = StoredInstance(key, present.revision, classes, present.private)

@@ -1,0 +1,235 @@
+"""Labels into a base."""
+
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal, NamedTuple
+
+from .. import progress
+from ..errors import InputError
+from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel
+from ..records import Entry, LabelRow, PathLike
+from ..reference.identifiers import NOT_CACHED, Keys, fetch_command, identify, why_not
+from ..scheme import Scheme
+from ..store import versions, words
+from ..store.committing import Committed, Draft, LeftOut, commit
+from ..store.connection import Store
+from ..store.content import Content, StoredInstance
+from ..store.reference import Reference
+from .annotation_labels import AnnotationFilter, own_labels
+from .proteins import resolve_proteins
+from .scheme_choice import carry_over, starting_scheme
+from .similar_classes import similar_classes
+
+Mode = Literal["set", "overwrite", "add", "replace"]
+"""`overwrite` is `set` in which a negative does erase classes: a curator has said so."""
+
+
+@dataclass
+class TrainingSet:
+    """What to train, and how."""
+
+    rows: Sequence[LabelRow] = ()
+    path: PathLike | None = None
+    source: str = ""
+    scheme: Scheme | None = None
+    own: Mapping[str, Entry] = field(default_factory=dict)
+    """Proteins that need not be in the reference, by the key that the rows use."""
+    mode: Mode = "set"
+    strict: bool = False
+    evidence: str = "experimental"
+    keep_indirect: bool = False
+    collection: str = ""
+    words: frozenset[str] | None = None
+    """For a new base without a collection; by default they are built from the cached names."""
+
+
+def train(
+    store: Store, name: str, training_set: TrainingSet, origin: str, message: str
+) -> Committed:
+    return commit(store, name, _Trainer(name, training_set).plan, origin, message)
+
+
+def dry_run(head: Content, reference: Reference, training_set: TrainingSet) -> Draft:
+    """What training would change. Nothing is stored."""
+    return _Trainer(head.version.base, training_set).plan(head, reference)
+
+
+def untrain(store: Store, name: str, keys: Collection[str], message: str) -> Committed:
+    def plan(head: Content | None, reference: Reference) -> Draft:
+        head = newest_of(store, name, head)
+        draft = Draft.after(head)
+        known = head.members(keys)
+        others = identify(reference, {(key,) for key in keys if key not in known})
+        known |= head.members({a for each in others.values() for a in each})
+        gone = {key for key in keys if key in known}
+        for (key,), accessions in others.items():
+            if len(fitting := [each for each in accessions if each in known]) != 1:
+                cause = why_not(fitting) if fitting else f"is no instance of {name}"
+                raise InputError(f"'{key}' {cause}")
+            gone.update(fitting)
+        for accession in gone:
+            draft.change(known[accession], None)
+        return draft
+
+    return commit(store, name, plan, "untrain", message)
+
+
+def newest_of(store: Store, name: str, head: Content | None) -> Content:
+    """For plans that need the base to exist."""
+    return head or Content(store, versions.find(store, name))
+
+
+class _ProteinLabels(NamedTuple):
+    protein: StoredInstance
+    labels: set[str]
+    """Its classes; the empty label marks a negative."""
+    denied: set[str]
+    """The classes of its `NOT` rows."""
+
+
+class _Trainer:
+    def __init__(self, name: str, training_set: TrainingSet) -> None:
+        self._name, self._training_set = name, training_set
+
+    def plan(self, head: Content | None, reference: Reference) -> Draft:
+        training_set = self._training_set
+        progress.report("Reading labels", 0)
+        given = (
+            own_labels(reference, training_set.source) if training_set.source else training_set.rows
+        )
+        keep = AnnotationFilter(training_set.evidence, training_set.keep_indirect)
+        rows = list(keep(given))
+        draft = self._start(head, reference, [*dict.fromkeys(r.label for r in rows if r.label)])
+        resolver = ClassResolver(draft.scheme, closed=draft.closed_scheme)
+
+        before: dict[str, StoredInstance] = {}
+        after: dict[str, StoredInstance] = {}
+        is_whole = head and (training_set.mode == "replace" or draft.scheme is not head.scheme)
+        if head and is_whole:
+            before = head.members()
+            after = (
+                {}
+                if training_set.mode == "replace"
+                else carry_over(before, resolver, draft.left_out)
+            )
+
+        progress.report("Finding the proteins", 0)
+        proteins = resolve_proteins(draft, reference, {row.keys for row in rows}, training_set.own)
+        labelled = _by_protein(rows, proteins, resolver, draft.left_out)
+        draft.scheme = resolver.scheme()
+        draft.notes += keep.notes(is_ontology=draft.scheme.notation == "ontology")
+        self._remark(draft, resolver)
+        self._check(draft, usable=bool(labelled) or not given)
+
+        if head and not is_whole:
+            before = head.members(labelled)
+            after = dict(before)
+        most_specific = cache(draft.scheme.most_specific)
+        for accession, given_labels in labelled.items():
+            classes = self._classes(draft.scheme, after.pop(accession, None), given_labels)
+            if classes is not None:
+                after[accession] = given_labels.protein._replace(classes=most_specific(classes))
+        for accession in before.keys() | after.keys():
+            old = before.get(accession)
+            draft.change(old, _keeping_record(after.get(accession), old))
+        return draft
+
+    def _start(self, head: Content | None, reference: Reference, labels: list[str]) -> Draft:
+        training_set, store = self._training_set, reference.store
+        scheme, closed = starting_scheme(
+            store, head, training_set.scheme, labels, training_set.source, training_set.path
+        )
+        if head:
+            draft = Draft.after(head)
+            draft.scheme, draft.closed_scheme = scheme, closed
+        else:
+            draft = Draft(None, scheme, training_set.words or frozenset(), closed)
+            if not (training_set.words or training_set.collection):
+                draft.words = words.default_words(reference)
+        if training_set.collection:
+            draft.words, draft.collection = (
+                words.collection(store, training_set.collection),
+                training_set.collection,
+            )
+        if training_set.source and draft.label_source not in ("", training_set.source):
+            raise InputError(
+                f"{self._name} was trained --from {draft.label_source}; use another base"
+            )
+        draft.label_source = training_set.source or draft.label_source
+        return draft
+
+    def _classes(
+        self, scheme: Scheme, old: StoredInstance | None, given_labels: _ProteinLabels
+    ) -> frozenset[str] | None:
+        """A protein's classes from now on; None when it is to be no instance."""
+        mode, classes = self._training_set.mode, frozenset(given_labels.labels - {""})
+        if old and (mode == "add" or (not classes and mode != "overwrite")):
+            classes |= frozenset(old.classes)
+        if not given_labels.denied:
+            return classes
+        allowed = frozenset(c for c in classes if given_labels.denied.isdisjoint(scheme.lineage(c)))
+        # To lack one class is not to lack them all.
+        is_negative = not classes and (given_labels.labels or old)
+        return allowed if allowed or is_negative else None
+
+    def _remark(self, draft: Draft, resolver: ClassResolver) -> None:
+        draft.replaced = resolver.replaced
+        for new, other in similar_classes(draft.scheme, resolver.new):
+            command = shlex.join(["funclass", "classes", "merge", self._name, new, other])
+            draft.notes.append(f"'{new}' looks like '{other}'. To make them one: {command}")
+        if draft.scheme.notation == "ec" and not (draft.closed_scheme or draft.parent):
+            command = shlex.join(["funclass", "train", self._name, "--scheme", "ec"])
+            draft.notes.append(f"To name the EC classes: funclass fetch ec && {command}")
+        if missing := {row.key for row in draft.left_out if row.cause.endswith(NOT_CACHED)}:
+            draft.notes.append(
+                f"Proteins not cached: {len(missing):,}. Try {fetch_command(missing)}"
+            )
+
+    def _check(self, draft: Draft, *, usable: bool) -> None:
+        if usable and not (draft.left_out and self._training_set.strict):
+            return
+        cause = "--strict allows none to be left out" if usable else "no row can be trained on"
+        if not draft.left_out:
+            raise InputError(". ".join([cause, *draft.notes]), self._training_set.path)
+        line, key, label, why = draft.left_out[0]
+        more = f", and {len(draft.left_out) - 1:,} more" if draft.left_out[1:] else ""
+        hint = f". {draft.notes[-1]}" if why.endswith(NOT_CACHED) else ""
+        raise InputError(
+            f"{key} '{label}': {why}{more}; {cause}{hint}", self._training_set.path, line
+        )
+
+
+def _by_protein(
+    rows: list[LabelRow],
+    proteins: Mapping[Keys, StoredInstance | str],
+    resolver: ClassResolver,
+    left_out: list[LeftOut],
+) -> dict[str, _ProteinLabels]:
+    labelled: dict[str, _ProteinLabels] = {}
+    resolve = cache(resolver.resolve)
+    for keys, label, line, _, qualifiers in rows:
+        protein = proteins[keys]
+        if isinstance(protein, str):
+            left_out.append(LeftOut(line, keys[0], label, f"protein {protein}"))
+            continue
+        try:
+            class_id = label and resolve(label)
+        except UnusableLabel as cause:
+            left_out.append(LeftOut(line, keys[0], label, f"class {cause}"))
+            continue
+        if protein.accession not in labelled:
+            labelled[protein.accession] = _ProteinLabels(protein, set(), set())
+        given_labels = labelled[protein.accession]
+        (given_labels.denied if "NOT" in qualifiers else given_labels.labels).add(class_id)
+    return labelled
+
+
+def _keeping_record(
+    new: StoredInstance | None, old: StoredInstance | None
+) -> StoredInstance | None:
+    """Training an instance again as it is does not undo its compaction."""
+    if new and old and (old.revision.digest, old.classes) == (new.revision.digest, new.classes):
+        return old
+    return new
