@@ -12,7 +12,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from .. import progress
-from ..evaluation.trials import masked
+from ..evidence.annotation import without_labels
 from ..evidence.base_view import BaseView
 from ..records import Entry
 from ..support.annotation_text import function_gist, telling_keywords
@@ -61,7 +61,7 @@ def nearest_instances(view: BaseView, accessions: Sequence[str]) -> Nearest:
         progress.report("Reading instances", done * _PAGE, len(accessions))
         pinned = view.instance_entries(page)
         entries = [pinned[each] for each in page]
-        words = [_annotation(masked(each, view)) for each in entries]
+        words = [_annotation(without_labels(each, view)) for each in entries]
         hashes = np.array([zlib.crc32(w.encode()) for each in words for w in each], np.int64)
         residues = "".join(each.sequence for each in entries).encode("ascii", "replace")
         found = _features(

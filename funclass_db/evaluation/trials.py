@@ -1,12 +1,12 @@
 """Asking a method about proteins whose classes it has not been told."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, NamedTuple
 
 from .. import progress
+from ..evidence.annotation import without_labels
 from ..evidence.base_view import BaseView
 from ..methods import method_named
 from ..methods.calling import calls, threshold
@@ -27,8 +27,6 @@ QUERY_KINDS: dict[QueryKind, str] = {
 }
 FREQUENCY = "frequency"
 BATCH = 500
-
-_EC_NUMBER = re.compile(r" ?\(EC[ :][^()]*\)|\bEC[ :]\d[\w.-]*")
 
 
 class Protein(NamedTuple):
@@ -69,17 +67,6 @@ class Frequencies:
 
 def method_for_trial(name: str) -> type[Method]:
     return Frequencies if name == FREQUENCY else method_named(name)
-
-
-def masked(entry: Entry, view: BaseView) -> Entry:
-    """The entry without the field that the base's labels came from, or are written in."""
-    sources = {view.label_source, view.scheme.notation}
-    if "ec" in sources:
-        name, function = (_EC_NUMBER.sub("", text) for text in (entry.name, entry.function))
-        entry = replace(entry, ec=(), name=name, function=function)
-    if sources & {"go", "ontology"}:
-        entry = replace(entry, go=())
-    return replace(entry, locations=()) if "location" in sources else entry
 
 
 def own_proteins(view: BaseView, accessions: Collection[str]) -> dict[str, Protein]:
@@ -158,7 +145,7 @@ class Trial:
             Query(
                 entry.accession,
                 entry.sequence,
-                masked(entry, view) if self.kind == "entry" else None,
+                without_labels(entry, view) if self.kind == "entry" else None,
                 hits,
                 entry.interpro if self.kind == "interpro" else None,
             )
