@@ -5,9 +5,10 @@ MAX_SEQUENCE_LENGTH = 100_000
 MAX_REFERENCE_RESIDUES = 4_000_000_000
 MAX_LINE_LENGTH = 4_000_000
 MAX_RECORD_SIZE = 16_000_000
-"""Characters in one flat-file, FASTA, OBO or JSON record; bytes in one XML record."""
+"""Characters in one flat-file, FASTA or OBO record; bytes in one XML or JSON record."""
 MAX_CONTIG_LENGTH = 1_000_000_000
-MAX_XML_DEPTH = 64
+MAX_NESTING = 64
+"""Levels of XML or JSON."""
 MAX_WORKBOOK_SIZE = 256_000_000
 """Bytes in an xlsx file once unpacked."""
 MAX_WORKBOOK_EXPANSION = 100

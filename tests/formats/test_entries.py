@@ -190,6 +190,10 @@ def test_chunks_can_be_parsed_in_another_process():
     assert [e for chunk in chunks for e in parse_chunk(chunk)] == list(read_entries(SWISSPROT))
 
 
+def test_json_pages_may_be_joined(tmp_path):
+    assert entries(tmp_path, samples.JSON * 2 + "\n" + samples.JSON) == [EXPECTED] * 3
+
+
 def test_json_records_may_span_blocks(tmp_path):
     padded = {**samples.JSON_ENTRY, "features": ["x" * 700_000]}
     records = [samples.JSON_ENTRY] * 300 + [padded, samples.JSON_ENTRY]
@@ -206,7 +210,7 @@ FAULTS = {
     "gzip damaged": (SWISSPROT.read_bytes()[:-6] + b"\0" * 6, "damaged"),
     "xml cut": (samples.XML[:-11], "XML is cut off"),
     "json cut": (samples.JSON[:-2], "cut off"),
-    "json joined": (samples.JSON * 2, "several JSON documents"),
+    "json and more": (samples.JSON + "\nmore", "line 2: .*malformed"),
     "half a character": (samples.JSON.replace("kinA", "\\ud800"), "half of an escaped character"),
     "other json": ('[\n{"a": 1}]', "line 2: this record is not an entry"),
     "table cut": (TABLE[:-60], "line 2: .*cut off"),
@@ -246,9 +250,13 @@ def test_recognise(tmp_path, content, kind):
 def test_common_formats_load_no_heavy_library():
     script = f"""
 import sys
-from funclass_db.formats import entries, hits, interproscan, labels, schemes, sequences
+import funclass_db.formats.domains.interproscan
+import funclass_db.formats.hits.reader
+import funclass_db.formats.labels.reader
+from funclass_db.formats.entries import reader as entries
+from funclass_db.formats.sequences import reader as sequences
 list(entries.read_entries({str(SWISSPROT)!r}))
 list(sequences.read_sequences({str(samples.QUERIES)!r}))
-print(sorted(sys.modules.keys() & {{"numpy", "Bio", "openpyxl", "httpx"}}))
+print(sorted(sys.modules.keys() & {{"numpy", "Bio", "openpyxl", "httpx", "ijson"}}))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

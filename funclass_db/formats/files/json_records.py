@@ -1,17 +1,19 @@
 """The records of a large JSON file, one at a time."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
-from ...limits import MAX_RECORD_SIZE
+from ...limits import MAX_NESTING, MAX_RECORD_SIZE
 from .source import Source
 
-_LIST_START = re.compile(r'\s*(?:\{[^\[{]*?"results"\s*:\s*)?\[')
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_GAP = re.compile(r"[\s,]*")
+# ijson would read this as a question mark.
+_HALF_CHARACTER = re.compile(rb"(?i)(?<!\\)\\ud[89ab]..(?:[^\\]|\\[^u]|\\u[^d]|\\ud[^c-f])")
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+
+_Event = tuple[str, Any]
 
 
 def is_json(source: Source) -> bool:
@@ -20,54 +22,84 @@ def is_json(source: Source) -> bool:
 
 def json_records(source: Source) -> Iterator[tuple[int, Any]]:
     """With their lines, the items of `{"results": [...]}`, of a list, or of a run of objects."""
-    blocks = source.text_blocks()
-    text = next(blocks)
-    opening = _LIST_START.match(text)
-    at = opening.end() if opening else 0
-    line = 1 + text.count("\n", 0, at)
-    decoder = json.JSONDecoder()
-    while True:
-        start = at + len(_GAP.match(text, at)[0])  # type: ignore[index]
-        line, at = line + text.count("\n", at, start), start
-        if opening and text.startswith("]", at):
-            _refuse_second_document(source, text[at:], blocks)
-            return
+    parser = _Parser(source)
+    for first in parser.events:
+        if first[0] == "start_array":
+            yield from parser.items()
+        elif first[0] == "start_map":
+            yield from parser.results_or_record()
+        else:
+            raise source.error("expected a JSON object or list", parser.line)
+
+
+class _Parser:
+    """ijson's events made into records, with line numbers and within the limits."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.line = source, 1
+        self.record_line, self.record_size = 1, 0
+        self.events = chain.from_iterable(self._events_by_line())
+
+    def _events_by_line(self) -> Iterator[list[_Event]]:
+        import ijson
+
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, multiple_values=True, use_float=True)
+        half_character = "the JSON holds half of an escaped character"
+        previous = b""
         try:
-            record, end = decoder.raw_decode(text, at)
-        except RecursionError:
-            raise source.error("the JSON is nested too deeply", line) from None
-        except ValueError:
-            # The record may only be incomplete. Doubling what is held keeps the retries linear.
-            text, at, held = text[at:], 0, len(text) - at
-            if held > MAX_RECORD_SIZE:
-                cause = f"this record is malformed, or over {MAX_RECORD_SIZE:,} characters long"
-                raise source.error(cause, line) from None
-            for block in blocks:
-                text += block
-                if len(text) > min(2 * held, MAX_RECORD_SIZE):
-                    break
-            if len(text) > held:
-                continue
-            if text or opening:
-                raise source.error("the JSON is cut off or malformed", line) from None
-            return
-        if _SURROGATE.search(text, at, end) and not _is_text(record):
-            raise source.error("the JSON holds half of an escaped character", line)
-        yield line, record
-        line, at = line + text.count("\n", at, end), end
+            for block in self.source.text_blocks():
+                for text in block.encode().splitlines(keepends=True):
+                    self.line += previous.endswith(b"\n")
+                    if _HALF_CHARACTER.search(previous[-12:] + text):
+                        raise self.source.error(half_character, self.line)
+                    if self.record_size > MAX_RECORD_SIZE:
+                        cause = f"this record is malformed, or over {MAX_RECORD_SIZE:,} bytes long"
+                        raise self.source.error(cause, self.record_line)
+                    self.record_size += len(text)
+                    parser.send(previous := text)
+                    yield events
+                    events.clear()
+            parser.close()
+            yield events
+        except UnicodeDecodeError:
+            raise self.source.error(half_character, self.line) from None
+        except ijson.JSONError:
+            raise self.source.error("the JSON is cut off or malformed", self.line) from None
 
+    def _start_record(self) -> int:
+        self.record_line, self.record_size = self.line, 0
+        return self.line
 
-def _is_text(record: Any) -> bool:
-    """json accepts a lone surrogate, which could be neither stored nor printed."""
-    return not re.search("[\ud800-\udfff]", json.dumps(record, ensure_ascii=False))
+    def _value(self, first: _Event) -> Any:
+        from ijson import ObjectBuilder
 
+        builder, depth = ObjectBuilder(), 0
+        for event, value in chain([first], self.events):
+            builder.event(event, value)
+            depth += _DEPTH_CHANGE.get(event, 0)
+            if not depth:
+                break
+            if depth > MAX_NESTING:
+                raise self.source.error("the JSON is nested too deeply", self.line)
+        return builder.value
 
-def _refuse_second_document(source: Source, rest: str, blocks: Iterator[str]) -> None:
-    """Pages saved one after another would otherwise lose all but the first."""
-    if re.search(r'"results"\s*:|^\]\s*\[', rest + next(blocks, "")):
-        raise source.error("several JSON documents are joined here; give each as its own file")
-    for _ in blocks:  # A compressed file's checksum is at its end.
-        pass
+    def items(self) -> Iterator[tuple[int, Any]]:
+        while (first := next(self.events))[0] != "end_array":
+            yield self._start_record(), self._value(first)
+
+    def results_or_record(self) -> Iterator[tuple[int, Any]]:
+        """An object's `results` one by one or, if it has none, the object itself."""
+        line, members, has_results = self._start_record(), {}, False
+        while (key := next(self.events)[1]) is not None:
+            first = next(self.events)
+            if key == "results" and first[0] == "start_array":
+                has_results = True
+                yield from self.items()
+            else:
+                members[key] = self._value(first)
+        if not has_results:
+            yield line, members
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from itertools import chain
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ...limits import MAX_RECORD_SIZE, MAX_XML_DEPTH
+from ...limits import MAX_NESTING, MAX_RECORD_SIZE
 from .source import Source
 
 _PROLOG = re.compile(
@@ -41,8 +41,8 @@ class _Collector:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.depth += 1
-        if self.depth > MAX_XML_DEPTH:
-            cause = f"the XML is nested over {MAX_XML_DEPTH} levels deep"
+        if self.depth > MAX_NESTING:
+            cause = f"the XML is nested over {MAX_NESTING} levels deep"
             raise self.source.error(cause, self.parser.CurrentLineNumber)
         tag = tag.rpartition(":")[2]
         if not self.record_depth and tag in self.tags:

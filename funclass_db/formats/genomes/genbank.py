@@ -1,10 +1,15 @@
-"""GenBank and EMBL files. They share a feature table, which is all that is read closely."""
+"""GenBank and EMBL files.
+
+Biopython parses each CDS and its location. The lines are walked here, since `SeqIO` gives no line
+numbers, accepts a cut-off file and cannot copy one unchanged.
+"""
 
 import re
 import textwrap
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from ...limits import MAX_RECORD_SIZE
 from ...records import SequenceRecord
@@ -14,7 +19,11 @@ from .coding import CdsNames, Contig, protein_of
 
 _MARGIN = 21
 _WIDTH = 79
-_QUALIFIER = re.compile(r'^/(\w+)(?:=("(?:[^"]|"")*+"|.*))?', re.MULTILINE)
+
+
+class _Parsed(NamedTuple):
+    location: str
+    qualifiers: dict[str, str]
 
 
 @dataclass
@@ -24,16 +33,20 @@ class _Feature:
     """What starts each of its lines: spaces in GenBank, `FT` and spaces in EMBL."""
     texts: list[str] = field(default_factory=list)
 
-    def qualifiers(self) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for key, value in _QUALIFIER.findall("\n".join(self.texts)):
-            text = value.removeprefix('"').removesuffix('"').replace('""', '"')
-            found.setdefault(key, text.replace("\n", " "))
-        return found
+    def parsed(self, source: Source) -> _Parsed:
+        from Bio.GenBank.Scanner import InsdcScanner
 
-    @property
-    def location(self) -> str:
-        return "".join(self.texts).partition("/")[0]
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about layouts that it reads anyway
+                _, location, pairs = InsdcScanner().parse_feature("CDS", self.texts)
+        except (AssertionError, ValueError):
+            cause = "this CDS has an unclosed quote or bracket, or text outside a qualifier"
+            raise source.error(cause, self.line) from None
+        qualifiers: dict[str, str] = {}
+        for key, value in pairs:
+            text = (value or "").removeprefix('"').removesuffix('"').replace('""', '"')
+            qualifiers.setdefault(key, text.replace("\n", " "))
+        return _Parsed(location, qualifiers)
 
 
 def is_genbank(source: Source) -> bool:
@@ -86,14 +99,14 @@ def genbank_proteins(source: Source) -> Iterator[SequenceRecord]:
             if "aa" in opening[2:]:
                 yield judged(SequenceRecord(opening[1], letters, "", first_line))
             else:
-                yield from (_protein(each, letters, names) for each in features)
+                yield from (_protein(each, letters, names, source) for each in features)
             features, contig = [], None
         elif contig:
             contig.add(text)
 
 
-def _protein(feature: _Feature, contig: str, names: CdsNames) -> SequenceRecord:
-    qualifiers = feature.qualifiers()
+def _protein(feature: _Feature, contig: str, names: CdsNames, source: Source) -> SequenceRecord:
+    location_text, qualifiers = feature.parsed(source)
     name = names.of(qualifiers, feature.line)
     record = SequenceRecord(name, "", qualifiers.get("product", ""), feature.line)
     if "translation" in qualifiers:
@@ -101,7 +114,7 @@ def _protein(feature: _Feature, contig: str, names: CdsNames) -> SequenceRecord:
     from Bio.SeqFeature import Location
 
     try:
-        location = Location.fromstring(feature.location, len(contig))  # type: ignore[no-untyped-call]
+        location = Location.fromstring(location_text, len(contig))
         gene = str(location.extract(contig))[int(qualifiers.get("codon_start", 1)) - 1 :]
     except (AssertionError, ValueError):
         gene = ""
@@ -111,7 +124,7 @@ def _protein(feature: _Feature, contig: str, names: CdsNames) -> SequenceRecord:
 def annotate_genbank(source: Source, out: TextIO, notes: Callable[[str], Sequence[str]]) -> int:
     names, annotated = CdsNames(), 0
     for _, text, feature in _walk(source):
-        if feature and (texts := notes(names.of(feature.qualifiers(), feature.line))):
+        if feature and (texts := notes(names.of(feature.parsed(source).qualifiers, feature.line))):
             annotated += 1
             out.writelines(f"{feature.margin}{part}\n" for each in texts for part in _note(each))
         out.write(text + "\n")

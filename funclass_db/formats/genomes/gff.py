@@ -99,7 +99,7 @@ def _gene(cds: _Cds, dna: dict[str, str], source: Source) -> str:
     # A gene that crosses the origin of a circle ends past the contig's length.
     gene = "".join(contig[s - 1 : e] + contig[: max(e - len(contig), 0)] for s, e, _ in parts)
     if cds.reverse and gene.isascii():
-        return str(reverse_complement(gene))[parts[-1][2] :]  # type: ignore[no-untyped-call]
+        return str(reverse_complement(gene))[parts[-1][2] :]
     return gene[parts[0][2] :]
 
 

@@ -41,7 +41,7 @@ def translate(dna: str, code: int) -> str:
     from Bio.Seq import translate as translate_codons
 
     whole_codons = dna[: len(dna) - len(dna) % 3].replace("U", "T").replace("X", "N")
-    protein = str(translate_codons(whole_codons, table=code)).rstrip("*")  # type: ignore[no-untyped-call]
+    protein = str(translate_codons(whole_codons, table=code)).rstrip("*")
     return "M" + protein[1:] if dna.startswith(_OTHER_STARTS) else protein
 
 
