@@ -137,7 +137,7 @@ class InputReader:
                     unknown.update([] if fits[key] else [key])
                 self._spool.add(query, as_path(accessions), line)
         if unknown:
-            _complain_of_missing("accessions", unknown, usable, as_path(accessions))
+            _report_uncached("accessions", unknown, usable, as_path(accessions))
 
     def _resolved_hits(self, path: PathLike) -> Iterator[tuple[str, list[Any]]]:
         """Hits with their subjects as accessions. A base's own proteins can be subjects too."""
@@ -163,22 +163,22 @@ class InputReader:
                 usable |= bool(resolved)
                 yield name, resolved
         if unknown := {key for key, found in subjects.items() if not found}:
-            _complain_of_missing("entries hit", unknown, usable, path)
+            _report_uncached("entries hit", unknown, usable, path)
 
     @staticmethod
     def _report(path: PathLike, matches: Iterable[bool]) -> None:
-        matched = strays = 0
+        matched = unmatched = 0
         for found in matches:
-            matched, strays = matched + found, strays + (not found)
-        if strays and not matched:
+            matched, unmatched = matched + found, unmatched + (not found)
+        if unmatched and not matched:
             raise InputError("none of its query names is among the queries given", path)
-        if strays:
+        if unmatched:
             log.warning(
-                "%s: %s records are for other queries, and were ignored", path, f"{strays:,}"
+                "%s: %s records are for other queries, and were ignored", path, f"{unmatched:,}"
             )
 
 
-def _complain_of_missing(what: str, keys: set[str], usable: bool, path: PathLike | None) -> None:
+def _report_uncached(what: str, keys: set[str], usable: bool, path: PathLike | None) -> None:
     advice = f"such as {min(keys)}. Try {fetch_command(keys)}"
     if not usable:
         raise InputError(f"none of the {what} is cached, {advice}", path)

@@ -19,7 +19,7 @@ _SILENCE_SECONDS = 1
 _TABLE_PAGE = 500
 
 
-class _Session(logging.Handler):
+class _Display(logging.Handler):
     """Shows the library's remarks, and a bar for the work in hand."""
 
     def __init__(self, quiet: bool) -> None:
@@ -27,7 +27,7 @@ class _Session(logging.Handler):
         self.quiet = quiet
         self._bar: Progress | None = None
         self._task: tuple[str, TaskID] | None = None
-        self.impatience = threading.Timer(_SILENCE_SECONDS, self.advance, ("Working", 0, None))
+        self.silence_timer = threading.Timer(_SILENCE_SECONDS, self.advance, ("Working", 0, None))
         """Shows a bar for work that reports nothing itself."""
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -37,7 +37,7 @@ class _Session(logging.Handler):
             say(record.getMessage())
 
     def advance(self, task: str, done: int, total: int | None) -> None:
-        self.impatience.cancel()
+        self.silence_timer.cancel()
         assert self.lock
         with self.lock:  # the search reports from a thread of its own
             bar = self._bar = self._bar or _new_bar()
@@ -48,9 +48,9 @@ class _Session(logging.Handler):
             bar.update(self._task[1], completed=done, total=total)
 
     def clear(self) -> None:
-        self.impatience.cancel()
-        if self.impatience.is_alive():
-            self.impatience.join()
+        self.silence_timer.cancel()
+        if self.silence_timer.is_alive():
+            self.silence_timer.join()
         if self._bar:
             self._bar.stop()
         self._bar = self._task = None
@@ -73,35 +73,35 @@ def _new_bar() -> "Progress":
     return bar
 
 
-_sessions: list[_Session] = []
+_displays: list[_Display] = []
 
 
 @contextmanager
 def session(*, quiet: bool) -> Iterator[None]:
-    current = _Session(quiet)
-    _sessions.append(current)
+    current = _Display(quiet)
+    _displays.append(current)
     progress.log.addHandler(current)
     level = progress.log.level
     progress.log.setLevel(logging.INFO)
     is_watched = sys.stderr.isatty() and not quiet
     if is_watched:
-        current.impatience.start()
+        current.silence_timer.start()
     try:
         with progress.listening(current.advance if is_watched else None):
             yield
     finally:
         current.clear()
         progress.log.setLevel(level)
-        progress.log.removeHandler(_sessions.pop())
+        progress.log.removeHandler(_displays.pop())
 
 
 def clear_progress() -> None:
-    for each in _sessions:
+    for each in _displays:
         each.clear()
 
 
 def is_quiet() -> bool:
-    return any(each.quiet for each in _sessions)
+    return any(each.quiet for each in _displays)
 
 
 def say(text: str, *, style: str | None = None, always: bool = False) -> None:

@@ -63,13 +63,13 @@ class AnnotationFilter:
         for row in rows:
             if "NOT" in row.qualifiers:
                 yield row
-            elif cause := self._objection(row):
+            elif cause := self._why_skipped(row):
                 self._skipped[cause] += 1
             else:
                 self._used.add(row.evidence)
                 yield row
 
-    def _objection(self, row: LabelRow) -> str:
+    def _why_skipped(self, row: LabelRow) -> str:
         if row.evidence and self._codes is not None and row.evidence not in self._codes:
             return f"evidence other than {self._evidence}"
         if self._keep_indirect:

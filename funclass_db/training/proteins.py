@@ -50,11 +50,11 @@ def _by_key(
     revisions = reference.revisions(cached)
     members = {}
     for name, entry in own.items():
-        twins = [
+        identical = [
             key for key in keys[name] if key in cached and cached[key].sequence == entry.sequence
         ]
-        if twins and entry.private:
-            members[name] = StoredInstance(twins[0], revisions[twins[0]], ())
+        if identical and entry.private:
+            members[name] = StoredInstance(identical[0], revisions[identical[0]], ())
         else:
             members[name] = StoredInstance(
                 entry.accession, draft.revision_of(entry), (), entry.private

@@ -49,7 +49,7 @@ def read_decisions(path: PathLike, run: RunInfo) -> Iterator[Decision]:
 
 
 def label_meant(decision: str, scheme: Scheme) -> str:
-    """A slip of the pen must not found a class, so a new one has to be asked for."""
+    """A typo must not create a class, so a new one has to be asked for."""
     if decision.lower().startswith(_NEW) and (label := decision[len(_NEW) :].strip()):
         return label
     return "" if decision.lower() == "none" else find_class(scheme, decision)
@@ -110,8 +110,8 @@ def _protein(query: Submission, run: RunInfo, head: Content, reference: Referenc
     trained = [each.accession for each in head.identical([query.sequence]).get(query.sequence, [])]
     if same := [key for key in (query.name, *named) if key in cached + trained]:
         return same[0]
-    if len(twins := trained or cached) == 1:
-        return twins[0]
+    if len(identical := trained or cached) == 1:
+        return identical[0]
     # Another genome's `gene1` must not take the place of the base's own.
     taken = named or head.instances([query.name])
     name = f"{query.name}.run{run.number}" if taken else query.name

@@ -41,7 +41,7 @@ def starting_scheme(
     # Judged from all the labels so far, so that it does not depend on the order they came in.
     known = list(leaves(head.scheme)) if head else []
     notation = _NOTATION_OF_SOURCE.get(source) or _prevailing_notation({*known, *labels})
-    # Stray names must not flatten a tree of ids: they are left out instead.
+    # A few names must not flatten a tree of ids: they are left out instead.
     if head and (notation == head.scheme.notation or (notation == "path" and head.scheme.children)):
         return head.scheme, False
     if cached := cached_scheme(store, notation):
@@ -55,7 +55,7 @@ def starting_scheme(
 
 
 def _prevailing_notation(labels: Collection[str]) -> Notation:
-    """The notation of nearly all the labels, so that a stray "unknown" does not decide it."""
+    """The notation of nearly all the labels, so that one "unknown" does not decide it."""
     fitting = {name: sum(bool(form.fullmatch(x)) for x in labels) for name, form in _FORMS.items()}
     best = max(fitting, key=fitting.__getitem__)
     has_levels = any(
@@ -67,7 +67,7 @@ def _prevailing_notation(labels: Collection[str]) -> Notation:
 def carry_over(
     members: Mapping[str, StoredInstance], resolver: ClassResolver, left_out: list[LeftOut]
 ) -> dict[str, StoredInstance]:
-    """The instances as they will be under the labeller's scheme.
+    """The instances as they will be under the resolver's scheme.
 
     One that loses all its classes goes: it has not become a known negative.
     """

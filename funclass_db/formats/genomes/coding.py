@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ...limits import MAX_CONTIG_LENGTH, MAX_SEQUENCE_LENGTH
 from ...records import SequenceRecord
 from ..files.source import Source
-from ..sequences.residues import STANDARD_CODE, judged, letters_of, translate
+from ..sequences.residues import STANDARD_CODE, checked_protein, letters_of, translate
 
 
 class CdsNames:
@@ -51,4 +51,4 @@ def protein_of(
         protein = translate(within_reach, int(qualifiers.get("transl_table", code)))
     except (KeyError, TranslationError, ValueError):
         return record._replace(problem="not a protein: its DNA cannot be translated")
-    return judged(record._replace(sequence=protein))
+    return checked_protein(record._replace(sequence=protein))

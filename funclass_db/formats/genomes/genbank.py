@@ -14,7 +14,7 @@ from typing import NamedTuple, TextIO
 from ...limits import MAX_RECORD_SIZE
 from ...records import SequenceRecord
 from ..files.source import Source
-from ..sequences.residues import judged, letters_of
+from ..sequences.residues import checked_protein, letters_of
 from .coding import CdsNames, Contig, protein_of
 
 _MARGIN = 21
@@ -97,7 +97,7 @@ def genbank_proteins(source: Source) -> Iterator[SequenceRecord]:
         elif text.startswith("//"):
             letters = contig.letters() if contig else ""
             if "aa" in opening[2:]:
-                yield judged(SequenceRecord(opening[1], letters, "", first_line))
+                yield checked_protein(SequenceRecord(opening[1], letters, "", first_line))
             else:
                 yield from (_protein(each, letters, names, source) for each in features)
             features, contig = [], None
@@ -110,7 +110,7 @@ def _protein(feature: _Feature, contig: str, names: CdsNames, source: Source) ->
     name = names.of(qualifiers, feature.line)
     record = SequenceRecord(name, "", qualifiers.get("product", ""), feature.line)
     if "translation" in qualifiers:
-        return judged(record._replace(sequence=letters_of(qualifiers["translation"])))
+        return checked_protein(record._replace(sequence=letters_of(qualifiers["translation"])))
     from Bio.SeqFeature import Location
 
     try:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from ...progress import log
 from ...records import Hit
@@ -34,7 +34,12 @@ _STANDARD = (
     *("query", "subject", "identity", "length", "mismatches", "gap_openings"),
     *("query_start", "query_end", "subject_start", "subject_end", "evalue", "bits"),
 )
-_COUNTS = Hit._fields[4:13]
+_COUNTS = (
+    *("length", "query_start", "query_end", "subject_start", "subject_end"),
+    *("query_length", "subject_length", "mismatches", "gap_openings"),
+)
+"""In the order of `Hit`'s fields."""
+_counts_of = attrgetter(*_COUNTS)
 _NAME_THEM = "for other columns, use -outfmt 7 or add a header line of BLAST's field names"
 
 _Columns = dict[str, int]
@@ -47,8 +52,8 @@ def is_plausible(hit: Hit) -> bool:
         and 0 <= hit.evalue < math.inf
         and math.isfinite(hit.bits)
         and 0 <= hit.identity <= 1
-        and min(hit[4:13]) >= 0
-        and max(hit[4:13]) < 2**31
+        and min(counts := _counts_of(hit)) >= 0
+        and max(counts) < 2**31
         and (not hit.length or max(hit.mismatches, hit.gap_openings) <= hit.length)
     )
 
@@ -126,14 +131,14 @@ def _standard_columns(opening: list[Row]) -> _Columns:
     """The usual twelve, and `qlen slen` after them where the values bear that out."""
     columns = {field: position for position, field in enumerate(_STANDARD)}
     rows = [cells for _, cells in opening if len(cells) >= len(_STANDARD) and cells[1] != "*"]
-    lengths: dict[tuple[int, str], int] = {}
+    lengths: dict[tuple[str, str], int] = {}
     for cells in rows:
-        for side, (end_at, length_at) in enumerate([(7, 12), (9, 13)]):
+        for side, length_at in (("query", 12), ("subject", 13)):
             try:
-                end, length = int(cells[end_at]), int(cells[length_at])
+                end, length = int(cells[columns[f"{side}_end"]]), int(cells[length_at])
             except (IndexError, ValueError):
                 return columns
-            if length < end or lengths.setdefault((side, cells[side]), length) != length:
+            if length < end or lengths.setdefault((side, cells[columns[side]]), length) != length:
                 return columns
     return {**columns, "query_length": 12, "subject_length": 13} if rows else columns
 
@@ -162,7 +167,7 @@ def _hit(cells: list[str], columns: _Columns, source: Source, line: int) -> tupl
             identity = _real(value["identity"].removesuffix("%"))
             identity /= 100 if identity > 1 else 1
         else:
-            identity = _count(value["identical"]) / counts[0]
+            identity = _count(value["identical"]) / _count(value["length"])
         hit = Hit._make(
             [subject, _real(value["evalue"]), _real(value["bits"]), identity, *counts, False]
         )

@@ -34,6 +34,13 @@ class _Columns(NamedTuple):
     name: int | None
 
 
+class _ClassRow(NamedTuple):
+    line: int
+    id: str
+    name: str
+    parents: str
+
+
 def _titled_columns(cells: list[str]) -> _Columns | None:
     parents, names = columns_titled(cells, _PARENT_TITLES), columns_titled(cells, _NAME_TITLES)
     ids = columns_titled(cells, _ID_TITLES) or (names if parents else [])
@@ -104,7 +111,7 @@ def _layout(rows: list[Row], source: Source) -> tuple[_Columns, list[Row]]:
 def read_scheme_table(source: Source) -> Scheme:
     columns, rows = _layout(list(_rows(source)), source)
     typed = TypedIds(source)
-    listed: list[tuple[int, str, str, str]] = []
+    listed: list[_ClassRow] = []
     for line, cells in rows:
         class_id = tidy_label(typed.checked(cell_at(cells, columns.id), line))
         if not class_id:
@@ -113,10 +120,10 @@ def read_scheme_table(source: Source) -> Scheme:
         above = (
             "" if columns.parent is None else typed.checked(cell_at(cells, columns.parent), line)
         )
-        listed.append((line, class_id, name, above))
-    ids = {class_id for _, class_id, _, _ in listed}
+        listed.append(_ClassRow(line, class_id, name, above))
+    ids = {row.id for row in listed}
     notation = notation_of(ids)
-    _refuse_strays(listed, source)
+    _refuse_prose(listed, source)
     classes: dict[str, SchemeClass] = {}
     for line, class_id, name, above in listed:
         parents = _parents(above, ids) or implied_parents(class_id, notation)
@@ -133,11 +140,11 @@ def read_scheme_table(source: Source) -> Scheme:
     return Scheme(complete, notation, version[1] if version else "")
 
 
-def _refuse_strays(listed: Sequence[tuple[int, str, str, str]], source: Source) -> None:
+def _refuse_prose(listed: Sequence[_ClassRow], source: Source) -> None:
     """One line of prose among ids would turn the whole tree into a flat list of names."""
-    strays = [(line, class_id) for line, class_id, _, _ in listed if not is_class_id(class_id)]
-    if strays and 5 * len(strays) < len(listed) and not any(above for *_, above in listed):
-        line, text = strays[0]
+    not_ids = [row for row in listed if not is_class_id(row.id)]
+    if not_ids and 5 * len(not_ids) < len(listed) and not any(row.parents for row in listed):
+        line, text = not_ids[0].line, not_ids[0].id
         raise source.error(f"'{text:.60}' is not an id like those of the other classes", line)
 
 

@@ -74,11 +74,11 @@ def as_proteins(records: Iterable[SequenceRecord], path: str | None) -> Iterator
         if code and is_dna(record.sequence):
             if len(record.sequence) > 3 * MAX_SEQUENCE_LENGTH + 3:
                 raise InputError(f"this is a contig or a genome: {CALL_GENES}", path, record.line)
-            yield judged(record._replace(sequence=translate(record.sequence, code)))
+            yield checked_protein(record._replace(sequence=translate(record.sequence, code)))
         elif _PLAIN_DNA.fullmatch(record.sequence):
             yield record._replace(sequence="", problem="not a protein: DNA among proteins")
         else:
-            yield judged(record)
+            yield checked_protein(record)
 
 
 def _code_of_sample(sequences: list[str], path: str | None) -> int | None:
@@ -95,7 +95,7 @@ def _code_of_sample(sequences: list[str], path: str | None) -> int | None:
     return code
 
 
-def judged(record: SequenceRecord) -> SequenceRecord:
+def checked_protein(record: SequenceRecord) -> SequenceRecord:
     """The record of a tidied protein, or one with no sequence that says what is wrong."""
     sequence = record.sequence
     if not sequence:

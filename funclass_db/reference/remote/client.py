@@ -1,4 +1,4 @@
-"""HTTP with patience: where the services are, and how their passing failures are waited out."""
+"""Where the services are, and how their transient failures are retried."""
 
 import os
 import re
@@ -28,8 +28,8 @@ ADDRESSES = {
 }
 ATTEMPTS = 6
 _LONGEST_WAIT = 120
-_PASSING_STATUSES = (429, 500, 502, 503, 504)
-_PASSING_ERRORS = (
+_TRANSIENT_STATUSES = (429, 500, 502, 503, 504)
+_TRANSIENT_ERRORS = (
     httpx.TimeoutException,
     httpx.NetworkError,
     httpx.RemoteProtocolError,
@@ -39,7 +39,7 @@ _PASSING_ERRORS = (
 _Result = TypeVar("_Result")
 
 
-class PassingError(Exception):
+class TransientError(Exception):
     """A failure that another attempt may not meet."""
 
     def __init__(self, cause: str, wait: float = 0) -> None:
@@ -80,13 +80,13 @@ def retrying(url: str, attempt: Callable[[], _Result], gained: Callable[[], int]
     while True:
         try:
             return attempt()
-        except (PassingError, *_PASSING_ERRORS) as error:
+        except (TransientError, *_TRANSIENT_ERRORS) as error:
             failures = 1 if gained() > most else failures + 1
             most = max(most, gained())
             cause = str(error) or type(error).__name__
             if failures == ATTEMPTS:
                 raise failure(url, f"{cause} (tried {ATTEMPTS} times)") from None
-            asked = error.wait if isinstance(error, PassingError) else 0
+            asked = error.wait if isinstance(error, TransientError) else 0
             wait = min(max(asked, _first_wait() * 2 ** (failures - 1)), _LONGEST_WAIT)
             log.info("%s; trying again in %g s", cause, wait)
             time.sleep(wait)
@@ -106,9 +106,9 @@ def check_status(response: httpx.Response, also: Container[int] = ()) -> None:
     if response.is_success or response.status_code in also:
         return
     cause = f"the server answered {response.status_code} {response.reason_phrase}".strip()
-    if response.status_code in _PASSING_STATUSES:
+    if response.status_code in _TRANSIENT_STATUSES:
         wait = response.headers.get("Retry-After", "")
-        raise PassingError(cause, float(wait) if wait.isdecimal() else 0)
+        raise TransientError(cause, float(wait) if wait.isdecimal() else 0)
     with suppress(LookupError, TypeError, ValueError):  # UniProt says what is wrong with a query.
         cause += ": " + "; ".join(orjson.loads(_body(response))["messages"])[:500]
     raise failure(str(response.url), cause)

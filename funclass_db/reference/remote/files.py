@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 
 from ... import progress
-from .client import PassingError, check_status, retrying
+from .client import TransientError, check_status, retrying
 from .partial import Partial
 
 
@@ -47,11 +47,11 @@ def _attempt(client: httpx.Client, url: str, partial: Partial) -> None:
             # Not every server heeds If-Range.
             if not span or int(span[1]) != done or _version(response) != notes.get("version"):
                 partial.discard()
-                raise PassingError("the server cannot resume this download")
+                raise TransientError("the server cannot resume this download")
             total = int(span[2])
         with partial.path.open("ab") as file:
             for block in response.iter_raw():
                 done += file.write(block)
                 progress.report(f"Downloading {partial.target.name}", done, total)
     if total is not None and done < total:
-        raise PassingError("the download was cut off")
+        raise TransientError("the download was cut off")

@@ -142,7 +142,9 @@ def download_entries(accessions: Sequence[str], folder: Path) -> Download:
         search = _EntrySearch(client, file, wanted)
         search.by_primary(wanted)
         search.by_secondary(search.unexplained())
-        deleted = tuple(each for each in search.unexplained() if search.ask_fate(each) == "DELETED")
+        deleted = tuple(
+            each for each in search.unexplained() if search.inactive_reason(each) == "DELETED"
+        )
         search.by_primary(sorted(set().union(*search.merged.values()) - search.fetched))
         merged = {old: tuple(sorted(new)) for old, new in sorted(search.merged.items())}
         not_found = tuple(sorted(set(search.unexplained()) - set(deleted)))
@@ -179,7 +181,7 @@ class _EntrySearch:
                     for old in set(batch).intersection(entry.secondary_accessions):
                         self.merged.setdefault(old, set()).add(entry.accession)
 
-    def ask_fate(self, accession: str) -> str:
+    def inactive_reason(self, accession: str) -> str:
         """UniProt's word for why an accession is inactive, if it is. Successors are noted."""
         url = _url(accession, "format=json")
         response, body = get(self.client, url, also=[httpx.codes.NOT_FOUND])
