@@ -12,13 +12,14 @@ from ..records import Entry, digest_of
 from ..scheme import Scheme
 from ..support.batching import batched
 from ..support.memory import few_collections
-from . import models, versions
+from . import versions
 from .connection import Store
 from .content import Change, Content, StoredInstance
 from .digests import SetHash, now
 from .entries import ensure_entries
 from .interning import intern_term_lists
 from .jobs import Job, job
+from .models import BaseRow, VersionRow
 from .packing import entry_digest
 from .reference import Reference, Revision
 from .schemes import save_scheme, scheme_digest
@@ -173,7 +174,7 @@ def _write(work: Job, draft: Draft, columns: dict[str, object]) -> int:
             versions.require_kept(store, parent.version.id)
         word_set = save_words(store, draft.words)
         number = int(
-            models.Version.create(
+            VersionRow.create(
                 parent=parent and parent.version.id,
                 scheme=save_scheme(store, draft.scheme, parent.scheme if parent else None),
                 word_set=word_set,
@@ -230,10 +231,10 @@ def _publish(work: Job, name: str, head: versions.VersionInfo | None, pending: i
     with work.writing():
         newest = versions.newest(work.store, name)
         if (newest and newest.id) != (head and head.id):
-            models.Version.delete_by_id(pending)
+            VersionRow.delete_by_id(pending)
             return False
-        base = models.Base.get(name=name) if head else models.Base.create(name=name, label=name)
-        models.Version.update(
+        base = BaseRow.get(name=name) if head else BaseRow.create(name=name, label=name)
+        VersionRow.update(
             base=base, number=head.number + 1 if head else 1, job=None, created=now()
-        ).where(models.Version.id == pending).execute()
+        ).where(VersionRow.id == pending).execute()
         return True

@@ -1,206 +1,42 @@
-"""One SQLite file: opening it, reading it in batches, and writing it in short transactions."""
+"""A funclass database: an SQLite file that is made, or brought up to date, before it is used."""
 
 import os
-import sqlite3
-import time
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
-from itertools import chain
+import threading
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
-from typing import Any
-
-import peewee
 
 from ..errors import StoreError
 from ..records import PathLike
-from ..support.batching import batched
-from ..support.files import whole_file
 from . import migrations
-from .binding import bound_to
-
-LOCK_WAIT_SECONDS = 300
-_MAX_PARAMETERS = 30_000
-_ROWS_PER_INSERT = 100
-_CACHE_KIB = 8_192
-_BULK_CACHE_KIB = 262_144
-_PRAGMAS = {
-    "foreign_keys": 1,
-    "temp_store": "DEFAULT",
-    "cache_size": -_CACHE_KIB,
-    "cache_spill": 0,
-    "secure_delete": "FAST",
-}
-
-Row = tuple[Any, ...]
+from .sqlite_file import SqliteFile
 
 
-class Store:
-    """Each thread gets its own connection. A missing file is made on first use.
-
-    The journal is SQLite's default rollback journal: unlike WAL it is safe on a network disk,
-    and it leaves one complete file behind. Its price is that a reader holds up a commit, so every
-    read here is fetched at once and no cursor outlives its call.
-    """
+class Store(SqliteFile):
+    """A missing file is made on first use."""
 
     def __init__(self, path: PathLike, *, read_only: bool = False, create: bool = True) -> None:
-        self.path = Path(path).absolute()
-        exists = self.path.exists()
+        file = Path(path).absolute()
+        exists = file.exists()
         if not exists and (read_only or not create):
             raise StoreError(f"there is no database at {path}; `funclass import` makes one")
-        if self.path.is_dir() or not self.path.parent.is_dir():
+        if file.is_dir() or not file.parent.is_dir():
             raise StoreError(f"{path} is not a file in an existing folder")
-        places = self.path, self.path.resolve().parent  # the journal is made beside the file
-        self.read_only = read_only or (exists and not all(os.access(p, os.W_OK) for p in places))
-        self.database = peewee.SqliteDatabase(
-            f"{self.path.as_uri()}?mode={'ro' if self.read_only else 'rwc'}",
-            uri=True,
-            pragmas=_PRAGMAS,
-            timeout=LOCK_WAIT_SECONDS,
-        )
+        places = file, file.resolve().parent  # the journal is made beside the file
+        protected = exists and not all(os.access(place, os.W_OK) for place in places)
+        super().__init__(file, read_only or protected)
         self.last_scheme: object = None
+        self._preparing = threading.Lock()
         self._prepared = False
         if exists:
             self.prepare()
 
     def prepare(self) -> None:
-        if not self._prepared:
-            self._prepared = True
-            try:
-                migrations.prepare(self)
-            except BaseException:
-                self._prepared = False
-                self.close()
-                raise
-
-    def close(self) -> None:
-        self.database.close()
-
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Bind the models to this file, and put SQLite's failures into plain words."""
-        self.prepare()
-        try:
-            with bound_to(self.database):
-                yield
-        except (sqlite3.Error, peewee.DatabaseError) as error:
-            raise StoreError(f"{self.path} {_complaint(error)}") from error
-
-    @contextmanager
-    def consistent(self) -> Iterator[None]:
-        """Reads that see one state of the file. Writers wait meanwhile."""
-        with self.reading(), self._transaction("BEGIN"):
-            yield
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A transaction that holds the write lock from its start; inside another, part of it."""
-        self.require_writable()
-        with self.reading(), self._transaction("BEGIN IMMEDIATE"):
-            yield
-
-    def large_cache(self) -> AbstractContextManager[None]:
-        """Keep far more pages in memory, for work that goes all over the indexes."""
-        return self._setting(cache_size=-_BULK_CACHE_KIB, temp_store="MEMORY")
-
-    def without_foreign_key_checks(self) -> AbstractContextManager[None]:
-        """Around a transaction that only refers to rows which it has itself looked up or made."""
-        return self._setting(foreign_keys=0)
-
-    @contextmanager
-    def _setting(self, **pragmas: object) -> Iterator[None]:
-        for name, value in pragmas.items():
-            self.rows(f"PRAGMA {name} = {value}")
-        try:
-            yield
-        finally:
-            for name in pragmas:
-                self.rows(f"PRAGMA {name} = {_PRAGMAS[name]}")
-
-    def require_writable(self) -> None:
-        if self.read_only:
-            raise StoreError(f"{self.path} is read-only")
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
-        connection = self.database.connection()
-        if connection.in_transaction:
-            yield
+        if self._prepared:
             return
-        try:
-            self._begin(connection, begin)
-            yield
-            connection.commit()
-        finally:
-            connection.rollback()  # a no-op after a commit, or once a full disk has forced one
+        with self._preparing, closing(SqliteFile(self.path, self.read_only)) as file:
+            migrations.prepare(file)
+            self._prepared = True
 
-    @staticmethod
-    def _begin(connection: sqlite3.Connection, begin: str) -> None:
-        # SQLite's own wait backs off to 100 ms, and so misses the gaps between another's batches.
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        connection.execute("PRAGMA busy_timeout = 20")
-        try:
-            while not connection.in_transaction:
-                try:
-                    connection.execute(begin)
-                except sqlite3.OperationalError as error:
-                    if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
-                        raise
-        finally:
-            connection.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
-
-    def rows(self, sql: str, *parameters: object) -> list[Row]:
-        with self.reading():
-            found: list[Row] = self.database.execute_sql(sql, parameters).fetchall()
-            return found
-
-    def value(self, sql: str, *parameters: object) -> Any:
-        """The first column of the first row, or None."""
-        found = self.rows(sql, *parameters)
-        return found[0][0] if found else None
-
-    def rows_in(self, sql: str, values: Collection[Any], *parameters: object) -> list[Row]:
-        """Run a query whose `IN ({})` is filled with `values`; they follow any other parameters."""
-        found: list[Row] = []
-        for batch in batched(sorted(values), _MAX_PARAMETERS):
-            found += self.rows(sql.replace("{}", ",".join("?" * len(batch))), *parameters, *batch)
-        return found
-
-    def insert(self, table: str, columns: str, rows: Sequence[Row]) -> None:
-        """Bulk load, inside `writing`. Many rows a statement halve the cost of a row."""
-        one = f"({','.join('?' * (columns.count(',') + 1))})"
-        # FAIL needs no journal for the statement; the transaction is rolled back in any case.
-        into = f"INSERT OR FAIL INTO {table} ({columns}) VALUES "
-        whole = len(rows) - len(rows) % _ROWS_PER_INSERT
-        blocks = (
-            tuple(chain.from_iterable(rows[start : start + _ROWS_PER_INSERT]))
-            for start in range(0, whole, _ROWS_PER_INSERT)
-        )
-        connection = self.database.connection()
-        if whole:
-            connection.executemany(into + ",".join([one] * _ROWS_PER_INSERT), blocks)
-        connection.executemany(into + one, rows[whole:])
-
-    def next_id(self, table: str) -> int:
-        """The first free id, inside `writing`."""
-        return int(self.value(f"SELECT coalesce(max(id), 0) + 1 FROM {table}"))
-
-    def backup(self, path: PathLike) -> None:
-        """A consistent copy, made while others read and write."""
-        with (
-            whole_file(path, never=(self.path,), like=self.path) as draft,
-            closing(sqlite3.connect(draft)) as copy,
-            self.reading(),
-        ):
-            self.database.connection().backup(copy)
-
-
-def _complaint(error: BaseException) -> str:
-    while hasattr(error, "orig"):  # peewee wraps SQLite's own error, sometimes twice
-        error = error.orig
-    code = getattr(error, "sqlite_errorname", "_").split("_")[1]
-    return {
-        "NOTADB": "is not a funclass database",
-        "BUSY": f"stayed locked by another program for {LOCK_WAIT_SECONDS} seconds",
-        "FULL": "could not be written: the disk is full. What was finished before is safe",
-        "CORRUPT": "is damaged; restore a backup",
-    }.get(code, f"could not be used: {error}")
+    def reading(self) -> AbstractContextManager[None]:
+        self.prepare()
+        return super().reading()

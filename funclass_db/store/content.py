@@ -10,11 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..records import Entry, Instance, digest_of
-from .connection import Row, Store
+from .connection import Store
 from .entries import load_entries
 from .interning import Terms, term_lists
 from .reference import Reference, Revision, in_snapshot
 from .schemes import StoredScheme, stored_scheme
+from .sqlite_file import Row
 from .versions import VersionInfo, line_of
 from .words import load_words
 

@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..records import Entry
-from .connection import Row, Store
+from .connection import Store
 from .interning import gist_key, intern_lists, intern_rows, term_lists
 from .packing import Packed, entry_digest, go_pairs, split_lineage
+from .sqlite_file import Row
 
 _Organism = tuple[str, int | None, tuple[str, ...]]
 

@@ -4,9 +4,9 @@ import json
 from typing import Any, NamedTuple
 
 from ..errors import NotFoundError
-from . import models
 from .connection import Store
 from .digests import now
+from .models import EvaluationRow
 
 
 class EvaluationInfo(NamedTuple):
@@ -20,7 +20,7 @@ class EvaluationInfo(NamedTuple):
 def save_evaluation(store: Store, version_id: int, summary: str, results: object) -> int:
     with store.writing():
         text = json.dumps(results, allow_nan=False)
-        saved = models.Evaluation.create(
+        saved = EvaluationRow.create(
             version=version_id, summary=summary, results=text, created=now()
         )
         return int(saved.id)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from ..errors import StoreError
 from ..records import digest_of
 from ..support.batching import batched
-from . import models
 from .connection import Store
 from .digests import SetHash, now
 from .entries import insert_entries, load_entries
 from .jobs import Job, job
+from .models import SnapshotRow
 from .packing import Packed, PackedEntry, updated
 from .reference import Reference, in_snapshot
 from .sweeping import drop_unfinished_snapshot, sweep_values
@@ -125,13 +125,13 @@ class SnapshotDraft:
             for write in self._last_steps:
                 write()
             if is_new:
-                models.Snapshot.update(
+                SnapshotRow.update(
                     digest=self._content.hex(),
                     sequences_digest=self._sequences.hex(),
                     entries=self._entries,
                     residues=self._residues,
                     created=now(),
-                ).where(models.Snapshot.id == self._number).execute()
+                ).where(SnapshotRow.id == self._number).execute()
 
     def discard(self) -> None:
         if self._begun:
@@ -142,7 +142,7 @@ class SnapshotDraft:
     def _writing(self) -> Iterator[None]:
         with self._work.writing():
             if not self._begun:
-                models.Snapshot.create(
+                SnapshotRow.create(
                     id=self._number,
                     digest="",
                     sequences_digest="",

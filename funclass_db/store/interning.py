@@ -9,7 +9,8 @@ from itertools import count
 
 from ..records import digest_of
 from ..support.annotation_text import function_gist
-from .connection import Row, Store
+from .connection import Store
+from .sqlite_file import Row
 
 Terms = tuple[str, ...]
 EVIDENCE_SEPARATOR = "\x1e"

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 
 from ..errors import StoreError
 from ..progress import log
-from . import models
 from .connection import Store
+from .models import JobRow
 
 SILENCE_SECONDS = 6 * 3600
 """A job on another host, whose process cannot be looked up, is given up after this long."""
@@ -23,8 +23,8 @@ class Job:
     def writing(self) -> Iterator[None]:
         """One batch of the job's work."""
         with self.store.writing():
-            mine = models.Job.id == self.id
-            if not models.Job.update(heartbeat=time.time()).where(mine).execute():
+            mine = JobRow.id == self.id
+            if not JobRow.update(heartbeat=time.time()).where(mine).execute():
                 raise StoreError("this work was silent for so long that it was given up")
             yield
 
@@ -46,7 +46,7 @@ def job(store: Store, *, exclusive: bool = False) -> Iterator[Job]:
     finally:
         _ended.add((store.path, number))
         with suppress(StoreError), store.writing():  # a full disk: the next job clears the row
-            models.Job.delete_by_id(number)
+            JobRow.delete_by_id(number)
             _ended.discard((store.path, number))
 
 
@@ -56,9 +56,9 @@ _ended: set[tuple[os.PathLike[str], int]] = set()
 def _start(store: Store, exclusive: bool) -> int | None:
     with store.writing():
         clear_dead_jobs(store)
-        if exclusive and models.Job.select().where(models.Job.exclusive).exists():
+        if exclusive and JobRow.select().where(JobRow.exclusive).exists():
             return None
-        started = models.Job.create(
+        started = JobRow.create(
             exclusive=exclusive,
             host=socket.gethostname(),
             pid=os.getpid(),
@@ -71,7 +71,7 @@ def _start(store: Store, exclusive: bool) -> int | None:
 
 def clear_dead_jobs(store: Store) -> None:
     with store.writing():
-        for each in list(models.Job.select()):
+        for each in list(JobRow.select()):
             if each.host == socket.gethostname():
                 start = _process_start(each.pid)
                 # The reported start of a process drifts a little when the clock is set.

@@ -1,4 +1,4 @@
-"""The tables. Query them inside `with db.models():`; schema/README.md explains each one."""
+"""A model for each table; schema/README.md explains them. `funclass_db.models` publishes them."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from peewee import (
     FloatField,
     ForeignKeyField,
     IntegerField,
+    Metadata,
     Model,
     TextField,
 )
@@ -17,11 +18,20 @@ from playhouse.sqlite_ext import AutoIncrementField  # type: ignore[import-untyp
 from .binding import proxy
 
 
+class _Metadata(Metadata):
+    """`HitListRow` is the table `hit_list`, and `hitlist` in the result of a join."""
+
+    def make_table_name(self) -> str:
+        self.name = self.name.removesuffix("row")
+        return str(super().make_table_name()).removesuffix("_row")
+
+
 class Table(Model):
     id: Any
 
     class Meta:
         database = proxy
+        model_metadata_class = _Metadata
         legacy_table_names = False
 
 
@@ -37,19 +47,19 @@ def _owner(model: Any, backref: str) -> Any:
 # Values that many rows share, each stored once.
 
 
-class Term(Table):
+class TermRow(Table):
     """A keyword, location, EC number, InterPro id, GO id, class id or accession."""
 
     text = TextField(unique=True)
 
 
-class TermList(Table):
+class TermListRow(Table):
     digest = BlobField(unique=True)
 
 
-class TermListMember(Table):
-    term_list = _owner(TermList, "members")
-    term = _ref(Term)
+class TermListMemberRow(Table):
+    term_list = _owner(TermListRow, "members")
+    term = _ref(TermRow)
     evidence = TextField(default="")
 
     class Meta:
@@ -57,7 +67,7 @@ class TermListMember(Table):
         without_rowid = True
 
 
-class Phrase(Table):
+class PhraseRow(Table):
     """A protein name or a FUNCTION comment; comments that say the same share a `gist`."""
 
     digest = BlobField(unique=True)
@@ -65,14 +75,14 @@ class Phrase(Table):
     gist = BlobField(null=True, index=True)
 
 
-class Organism(Table):
+class OrganismRow(Table):
     digest = BlobField(unique=True)
     name = TextField()
     taxon_id = IntegerField(null=True)
     lineage = TextField()
 
 
-class Sequence(Table):
+class SequenceRow(Table):
     digest = BlobField(unique=True)
     length = IntegerField()
     residues = TextField()
@@ -81,7 +91,7 @@ class Sequence(Table):
 # The reference.
 
 
-class Snapshot(Table):
+class SnapshotRow(Table):
     """One state of the reference. It has no `created` until its import ends."""
 
     digest = TextField()
@@ -94,7 +104,7 @@ class Snapshot(Table):
     pruned = BooleanField(default=False)
 
 
-class Entry(Table):
+class EntryRow(Table):
     """A revision. It is in snapshots `since` to `until` - 1; without `since`, in none."""
 
     accession = TextField(index=True)
@@ -103,24 +113,24 @@ class Entry(Table):
     since = IntegerField(null=True, index=True)
     until = IntegerField(null=True)
     entry_name = TextField(index=True)
-    name = _ref(Phrase, null=True)
-    function = _ref(Phrase, null=True)
-    organism = _ref(Organism, null=True, backref="entries")
-    sequence = _ref(Sequence, null=True, backref="entries")
-    keywords = _ref(TermList, null=True)
-    locations = _ref(TermList, null=True)
-    ec = _ref(TermList, null=True)
-    interpro = _ref(TermList, null=True)
-    go = _ref(TermList, null=True)
+    name = _ref(PhraseRow, null=True)
+    function = _ref(PhraseRow, null=True)
+    organism = _ref(OrganismRow, null=True, backref="entries")
+    sequence = _ref(SequenceRow, null=True, backref="entries")
+    keywords = _ref(TermListRow, null=True)
+    locations = _ref(TermListRow, null=True)
+    ec = _ref(TermListRow, null=True)
+    interpro = _ref(TermListRow, null=True)
+    go = _ref(TermListRow, null=True)
 
 
-Entry.add_index(Entry.index(Entry.until).where(Entry.until.is_null(False)))
+EntryRow.add_index(EntryRow.index(EntryRow.until).where(EntryRow.until.is_null(False)))
 
 
-class Alias(Table):
+class AliasRow(Table):
     """Another name of an entry: a `secondary` accession, a `locus` or a `gene`."""
 
-    entry = _owner(Entry, "aliases")
+    entry = _owner(EntryRow, "aliases")
     kind = TextField()
     text = TextField()
 
@@ -129,11 +139,11 @@ class Alias(Table):
         without_rowid = True
 
 
-Alias.add_index(Alias.index(Alias.text.collate("NOCASE"), name="alias_text"))
+AliasRow.add_index(AliasRow.index(AliasRow.text.collate("NOCASE"), name="alias_text"))
 
 
-class Mapping(Table):
-    """A line of interpro2go, with its snapshots as in `Entry`."""
+class MappingRow(Table):
+    """A line of interpro2go, with its snapshots as in `EntryRow`."""
 
     interpro = TextField()
     go = TextField()
@@ -144,7 +154,7 @@ class Mapping(Table):
 # Schemes and words.
 
 
-class Scheme(Table):
+class SchemeRow(Table):
     """A scheme that only adds classes `extends` the one before and stores just those."""
 
     digest = TextField(unique=True)
@@ -153,8 +163,8 @@ class Scheme(Table):
     release = TextField()
 
 
-class SchemeClass(Table):
-    scheme = _owner(Scheme, "classes")
+class SchemeClassRow(Table):
+    scheme = _owner(SchemeRow, "classes")
     key = TextField()
     name = TextField()
     branch = TextField()
@@ -163,8 +173,8 @@ class SchemeClass(Table):
         indexes = ((("scheme", "key"), True),)
 
 
-class SchemeParent(Table):
-    child = _owner(SchemeClass, "parents")
+class SchemeParentRow(Table):
+    child = _owner(SchemeClassRow, "parents")
     parent = TextField()
 
     class Meta:
@@ -172,10 +182,10 @@ class SchemeParent(Table):
         without_rowid = True
 
 
-class SchemeReplacement(Table):
+class SchemeReplacementRow(Table):
     """An id that is no longer used; `new` is empty when nothing replaces it."""
 
-    scheme = _owner(Scheme, "replacements")
+    scheme = _owner(SchemeRow, "replacements")
     old = TextField()
     new = TextField()
 
@@ -184,19 +194,19 @@ class SchemeReplacement(Table):
         without_rowid = True
 
 
-class CachedScheme(Table):
+class CachedSchemeRow(Table):
     """The newest GO or EC scheme that was imported, for `train` to use unasked."""
 
     notation = TextField(unique=True)
-    scheme = _ref(Scheme)
+    scheme = _ref(SchemeRow)
 
 
-class WordSet(Table):
+class WordSetRow(Table):
     digest = TextField(unique=True)
 
 
-class Word(Table):
-    word_set = _owner(WordSet, "words")
+class WordRow(Table):
+    word_set = _owner(WordSetRow, "words")
     text = TextField()
 
     class Meta:
@@ -204,16 +214,16 @@ class Word(Table):
         without_rowid = True
 
 
-class WordCollection(Table):
+class WordCollectionRow(Table):
     name = TextField(unique=True)
-    word_set = _ref(WordSet)
+    word_set = _ref(WordSetRow)
 
 
-class Description(Table):
+class DescriptionRow(Table):
     """The name of an instance, as a set of recognised words reduces it."""
 
-    word_set = _owner(WordSet, "descriptions")
-    name = ForeignKeyField(Phrase, backref="+", on_delete="CASCADE")
+    word_set = _owner(WordSetRow, "descriptions")
+    name = ForeignKeyField(PhraseRow, backref="+", on_delete="CASCADE")
     text = TextField()
 
     class Meta:
@@ -225,7 +235,7 @@ class Description(Table):
 # Work in progress.
 
 
-class Job(Table):
+class JobRow(Table):
     """A process that is writing in batches. What it leaves behind is cleared once it is gone."""
 
     id = AutoIncrementField()
@@ -234,33 +244,33 @@ class Job(Table):
     pid = IntegerField()
     process_start = FloatField()
     heartbeat = FloatField()
-    snapshot = _ref(Snapshot)
+    snapshot = _ref(SnapshotRow)
 
 
 def _worker() -> Any:
-    return ForeignKeyField(Job, null=True, backref="+", on_delete="SET NULL")
+    return ForeignKeyField(JobRow, null=True, backref="+", on_delete="SET NULL")
 
 
 # Bases.
 
 
-class Base(Table):
+class BaseRow(Table):
     """A deleted base loses its `name`; `label` keeps it for the runs that remain."""
 
     name = TextField(null=True, unique=True)
     label = TextField()
 
 
-class Version(Table):
+class VersionRow(Table):
     """It has no `base` or `number` until all its instances are written."""
 
     id = AutoIncrementField()
-    base = _ref(Base, null=True, backref="versions", index=False)
+    base = _ref(BaseRow, null=True, backref="versions", index=False)
     number = IntegerField(null=True)
     parent = _ref("self", null=True)
-    scheme = _ref(Scheme)
+    scheme = _ref(SchemeRow)
     closed_scheme = BooleanField()
-    word_set = _ref(WordSet)
+    word_set = _ref(WordSetRow)
     collection = TextField()
     label_source = TextField()
     digest = TextField(index=True)
@@ -277,13 +287,13 @@ class Version(Table):
         indexes = ((("base", "number"), True),)
 
 
-class Instance(Table):
+class InstanceRow(Table):
     """What a version changes about one protein; without an `entry`, it removes it."""
 
-    version = _owner(Version, "changes")
+    version = _owner(VersionRow, "changes")
     accession = TextField()
-    entry = _ref(Entry, null=True)
-    classes = _ref(TermList, null=True)
+    entry = _ref(EntryRow, null=True)
+    classes = _ref(TermListRow, null=True)
     active = BooleanField()
     successes = IntegerField(null=True)
     attempts = IntegerField(null=True)
@@ -294,20 +304,20 @@ class Instance(Table):
         without_rowid = True
 
 
-class LeftOut(Table):
+class LeftOutRow(Table):
     """A row of a labels file that could not be trained on."""
 
-    version = ForeignKeyField(Version, backref="left_out", on_delete="CASCADE")
+    version = ForeignKeyField(VersionRow, backref="left_out", on_delete="CASCADE")
     line = IntegerField()
     key = TextField()
     label = TextField()
     cause = TextField()
 
 
-class Tag(Table):
-    base = _owner(Base, "tags")
+class TagRow(Table):
+    base = _owner(BaseRow, "tags")
     name = TextField()
-    version = _ref(Version, backref="tags")
+    version = _ref(VersionRow, backref="tags")
 
     class Meta:
         primary_key = CompositeKey("base", "name")
@@ -317,12 +327,12 @@ class Tag(Table):
 # Runs.
 
 
-class Run(Table):
+class RunRow(Table):
     """It has no `finished` until its last query is stored."""
 
     id = AutoIncrementField()
-    version = _ref(Version, backref="runs")
-    snapshot = _ref(Snapshot, backref="runs")
+    version = _ref(VersionRow, backref="runs")
+    snapshot = _ref(SnapshotRow, backref="runs")
     method = TextField()
     method_revision = IntegerField()
     settings = TextField()
@@ -337,18 +347,18 @@ class Run(Table):
     job = _worker()
 
 
-class HitList(Table):
+class HitListRow(Table):
     """The hits of a sequence under one `search`, or without one, hits that a user gave."""
 
     search = BlobField(null=True)
-    sequence = _ref(Sequence, null=True, index=False)
+    sequence = _ref(SequenceRow, null=True, index=False)
 
     class Meta:
         indexes = ((("sequence", "search"), True),)
 
 
-class Hit(Table):
-    hit_list = _owner(HitList, "hits")
+class HitRow(Table):
+    hit_list = _owner(HitListRow, "hits")
     rank = IntegerField()
     subject = TextField()
     evalue = FloatField()
@@ -370,22 +380,22 @@ class Hit(Table):
         without_rowid = True
 
 
-class Query(Table):
+class QueryRow(Table):
     """One protein of a run: what was given, and the best hit that counted."""
 
-    run = _owner(Run, "query_rows")
+    run = _owner(RunRow, "query_rows")
     position = IntegerField()
     name = TextField()
     description = TextField()
     problem = TextField()
-    sequence = _ref(Sequence, null=True, backref="queries")
+    sequence = _ref(SequenceRow, null=True, backref="queries")
     accession = TextField()
     scanned = BooleanField()
-    domains = _ref(TermList, null=True)
+    domains = _ref(TermListRow, null=True)
     searched = BooleanField()
-    hits = _ref(HitList, null=True)
-    own_hits = _ref(HitList, null=True)
-    ignored = _ref(TermList, null=True)
+    hits = _ref(HitListRow, null=True)
+    own_hits = _ref(HitListRow, null=True)
+    ignored = _ref(TermListRow, null=True)
     reason = TextField()
     best_hit = TextField()
     identity = FloatField(null=True)
@@ -396,18 +406,18 @@ class Query(Table):
         indexes = ((("run", "position"), True), (("name", "run"), True))
 
 
-class Evidence(Table):
+class EvidenceRow(Table):
     """Every class's score, and the tables that explain them, each as zlib-compressed JSON."""
 
-    query = ForeignKeyField(Query, primary_key=True, backref="evidence", on_delete="CASCADE")
+    query = ForeignKeyField(QueryRow, primary_key=True, backref="evidence", on_delete="CASCADE")
     scores = BlobField()
     tables = BlobField()
 
 
-class Prediction(Table):
-    query = _owner(Query, "predictions")
+class PredictionRow(Table):
+    query = _owner(QueryRow, "predictions")
     rank = IntegerField()
-    scheme_class = _ref(SchemeClass, backref="predictions")
+    scheme_class = _ref(SchemeClassRow, backref="predictions")
     confidence = FloatField()
 
     class Meta:
@@ -415,15 +425,15 @@ class Prediction(Table):
         without_rowid = True
 
 
-class Evaluation(Table):
+class EvaluationRow(Table):
     id = AutoIncrementField()
-    version = _ref(Version, backref="evaluations")
+    version = _ref(VersionRow, backref="evaluations")
     summary = TextField()
     results = TextField()
     created = TextField()
 
 
-class Migration(Table):
+class MigrationRow(Table):
     """A format version that this file has reached, and when."""
 
     format_version = IntegerField(primary_key=True)

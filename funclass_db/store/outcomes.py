@@ -9,12 +9,13 @@ import orjson
 
 from ..records import ClassScores
 from ..results import BestHit, Call, Outcome, Submission
-from .connection import Row, Store
+from .connection import Store
 from .hits import load_hit_lists, save_given, save_searched
 from .interning import intern_sequences, intern_term_lists, term_lists
 from .jobs import Job
 from .runs import RunParameters
 from .schemes import StoredScheme
+from .sqlite_file import Row
 
 PAGE = 1000
 

@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 from ..errors import NotFoundError, StoreError
 from ..records import Entry, digest_of
 from ..support.batching import batched
-from .connection import Row, Store
+from .connection import Store
 from .entries import load_entries
 from .interning import Terms, term_lists
 from .packing import split_lineage
+from .sqlite_file import Row
 
 PAGE = 50_000
 Field = Literal["ec", "go", "locations"]

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from ..errors import InputError, NotFoundError
 from ..results import RunInfo
 from ..settings import Settings
-from . import models, versions
+from . import versions
 from .connection import Store
 from .content import Content
 from .digests import now
 from .jobs import Job
+from .models import BaseRow, EntryRow, RunRow, SnapshotRow, VersionRow
 from .reference import SnapshotInfo
 from .schemes import StoredScheme, save_scheme, stored_scheme
 from .sweeping import empty_run
@@ -95,7 +96,7 @@ def start_run(work: Job, parameters: RunParameters, source: str) -> RunInfo:
     with work.writing():
         if not is_side_file(work.store):
             require_kept(work.store, parameters.version_id, parameters.snapshot)
-        started = models.Run.create(
+        started = RunRow.create(
             version=parameters.version_id,
             snapshot=parameters.snapshot,
             method=parameters.settings.method,
@@ -116,16 +117,16 @@ def start_run(work: Job, parameters: RunParameters, source: str) -> RunInfo:
 def take_over(work: Job, number: int) -> RunInfo:
     """Become the one process that goes on with an unfinished run."""
     with work.writing():
-        idle = (models.Run.id == number) & models.Run.job.is_null()
-        if not models.Run.update(job=work.id).where(idle).execute():
+        idle = (RunRow.id == number) & RunRow.job.is_null()
+        if not RunRow.update(job=work.id).where(idle).execute():
             raise InputError(f"run {number} is still going on in another process")
         return find_run(work.store, number)
 
 
 def finish_run(work: Job, number: int) -> RunInfo:
     with work.writing():
-        unfinished = (models.Run.id == number) & models.Run.finished.is_null()
-        models.Run.update(finished=now(), job=None).where(unfinished).execute()
+        unfinished = (RunRow.id == number) & RunRow.finished.is_null()
+        RunRow.update(finished=now(), job=None).where(unfinished).execute()
         return find_run(work.store, number)
 
 
@@ -133,10 +134,10 @@ def discard_run(work: Job, number: int) -> None:
     """Delete a run that this job holds."""
     with work.writing():
         # From here on it is unfinished and fits no input: a kill cannot leave half a run as whole.
-        models.Run.update(finished=None, input_digest="").where(models.Run.id == number).execute()
+        RunRow.update(finished=None, input_digest="").where(RunRow.id == number).execute()
     empty_run(work.store, number)
     with work.writing():
-        models.Run.delete_by_id(number)
+        RunRow.delete_by_id(number)
 
 
 def is_side_file(store: Store) -> bool:
@@ -150,20 +151,20 @@ def prepare_side_file(side: Store, content: Content, snapshot: SnapshotInfo) -> 
     """
     version = content.version
     with side.writing():
-        if known := models.Run.select().first():
+        if known := RunRow.select().first():
             same = (
                 known.version.digest == version.digest and known.snapshot.digest == snapshot.digest
             )
             if same and known.snapshot_id == snapshot.snapshot and is_side_file(side):
                 return int(known.version_id)
-        if known or models.Entry.select().exists():
+        if known or EntryRow.select().exists():
             raise InputError("holds other work, so it cannot be this run's side file", side.path)
         columns = snapshot._asdict() | {"pruned": True}
-        models.Snapshot.replace(id=columns.pop("snapshot"), **columns).execute()
+        SnapshotRow.replace(id=columns.pop("snapshot"), **columns).execute()
         copied = {"number", "instances", "active", "negatives", "origin", "message", "created"}
         copied |= {"label_source", "collection", "closed_scheme", "digest", "instances_digest"}
-        created = models.Version.create(
-            base=models.Base.create(label=version.base),
+        created = VersionRow.create(
+            base=BaseRow.create(label=version.base),
             scheme=save_scheme(side, content.scheme),
             word_set=save_words(side, ()),
             **{column: getattr(version, column) for column in copied},

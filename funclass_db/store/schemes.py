@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ..records import digest_of
 from ..scheme import Notation, Scheme, SchemeClass
-from . import models
 from .connection import Store
+from .models import CachedSchemeRow, SchemeRow
 
 _SINGLE_LOOK_UPS = 5000
 
@@ -107,13 +107,13 @@ def scheme_digest(scheme: Scheme) -> str:
 def save_scheme(store: Store, scheme: Scheme, last: StoredScheme | None = None) -> int:
     """Its id, inside `writing`. Where it only adds classes to `last`, only those are stored."""
     digest = scheme_digest(scheme)
-    if stored := models.Scheme.get_or_none(models.Scheme.digest == digest):
+    if stored := SchemeRow.get_or_none(SchemeRow.digest == digest):
         return int(stored.id)
     if last and not (
         scheme.replaced == last.replaced and all(scheme.classes.get(c.id) == c for c in last)
     ):
         last = None
-    number = models.Scheme.create(
+    number = SchemeRow.create(
         digest=digest, extends=last and last.id, notation=scheme.notation, release=scheme.release
     ).id
     new = [each for each in scheme if not last or each.id not in last]
@@ -138,5 +138,5 @@ def cached_scheme(store: Store, notation: Notation) -> StoredScheme | None:
 def cache_scheme(store: Store, scheme: Scheme) -> None:
     with store.writing():
         number = save_scheme(store, scheme)
-        if not models.CachedScheme.get_or_none(notation=scheme.notation, scheme=number):
-            models.CachedScheme.replace(notation=scheme.notation, scheme=number).execute()
+        if not CachedSchemeRow.get_or_none(notation=scheme.notation, scheme=number):
+            CachedSchemeRow.replace(notation=scheme.notation, scheme=number).execute()

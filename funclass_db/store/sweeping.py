@@ -10,6 +10,19 @@ from .. import progress
 from . import models
 from .connection import Store
 from .jobs import clear_dead_jobs
+from .models import (
+    BaseRow,
+    EntryRow,
+    HitListRow,
+    MappingRow,
+    OrganismRow,
+    PhraseRow,
+    SchemeRow,
+    SequenceRow,
+    TermListRow,
+    TermRow,
+    WordSetRow,
+)
 
 _STEP = 20_000
 
@@ -19,17 +32,17 @@ def collect_garbage(store: Store) -> Counter[str]:
     clear_dead_jobs(store)
     drop_unfinished_snapshot(store)
     freed = Counter({"version": _sweep_versions(store)})
-    freed["base"] = _sweep(store, models.Base, "name IS NULL")
-    freed["hit_list"] = _sweep(store, models.HitList, step=_STEP // 20)
+    freed["base"] = _sweep(store, BaseRow, "name IS NULL")
+    freed["hit_list"] = _sweep(store, HitListRow, step=_STEP // 20)
     freed["snapshot"] = _prune_snapshots(store)
     # An import that is waiting its turn has not begun, so every `until` here is a finished one.
     in_no_snapshot = """(since IS NULL OR until IS NOT NULL AND NOT EXISTS (
         SELECT 1 FROM snapshot s WHERE NOT pruned AND s.id >= since AND s.id < until))"""
-    freed["entry"] = _sweep(store, models.Entry, in_no_snapshot)
-    freed["mapping"] = _sweep(store, models.Mapping, in_no_snapshot)
-    while schemes := _sweep(store, models.Scheme, step=1):  # freeing one may free what it extends
+    freed["entry"] = _sweep(store, EntryRow, in_no_snapshot)
+    freed["mapping"] = _sweep(store, MappingRow, in_no_snapshot)
+    while schemes := _sweep(store, SchemeRow, step=1):  # freeing one may free what it extends
         freed["scheme"] += schemes
-    freed["word_set"] = _sweep(store, models.WordSet, step=1)
+    freed["word_set"] = _sweep(store, WordSetRow, step=1)
     freed += sweep_values(store)
     while store.value("PRAGMA freelist_count") and store.value("PRAGMA auto_vacuum"):
         with store.reading():
@@ -39,7 +52,7 @@ def collect_garbage(store: Store) -> Counter[str]:
 
 
 def sweep_values(store: Store) -> Counter[str]:
-    tables = models.Sequence, models.Phrase, models.Organism, models.TermList, models.Term
+    tables = SequenceRow, PhraseRow, OrganismRow, TermListRow, TermRow
     return Counter({table._meta.table_name: _sweep(store, table) for table in tables})
 
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from ..errors import InputError, NotFoundError
-from . import models
 from .connection import Store
+from .models import BaseRow, TagRow
 
 _NAME = re.compile(r"(?!\d+\Z)\w[\w.+ -]*(?<! )\Z")
 
@@ -135,20 +135,20 @@ def tag(store: Store, name: str, tag_name: str, *, move: bool) -> VersionInfo:
     check_name("tag", tag_name)
     with store.writing():
         version = find(store, name)
-        base = models.Base.get(name=version.base)
-        taken = models.Tag.get_or_none(base=base, name=tag_name)
+        base = BaseRow.get(name=version.base)
+        taken = TagRow.get_or_none(base=base, name=tag_name)
         if taken and taken.version.id != version.id and not move:
             holder = by_id(store, taken.version.id)
             raise InputError(f"the tag '{tag_name}' already names {holder}; --move moves it")
-        models.Tag.replace(base=base, name=tag_name, version=version.id).execute()
+        TagRow.replace(base=base, name=tag_name, version=version.id).execute()
         return by_id(store, version.id)
 
 
 def delete_base(store: Store, name: str) -> None:
     """Free the name. Its versions stay for as long as a branch or a run needs them."""
     with store.writing():
-        base = models.Base.get(name=find(store, name).base)
-        models.Tag.delete().where(models.Tag.base == base).execute()
+        base = BaseRow.get(name=find(store, name).base)
+        TagRow.delete().where(TagRow.base == base).execute()
         base.name = None
         base.save()
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from ..errors import NotFoundError
 from ..records import digest_of
 from ..support.annotation_text import description, recognisable_words
-from . import models
 from .connection import Store
+from .models import WordCollectionRow, WordSetRow
 from .reference import Reference
 
 DEFAULT_COLLECTION = "default"
@@ -24,9 +24,9 @@ def load_words(store: Store, word_set: int) -> frozenset[str]:
 def save_words(store: Store, words: Collection[str]) -> int:
     """The id of this set, inside `writing`."""
     digest = words_digest(words)
-    if stored := models.WordSet.get_or_none(digest=digest):
+    if stored := WordSetRow.get_or_none(digest=digest):
         return int(stored.id)
-    number = int(models.WordSet.create(digest=digest).id)
+    number = int(WordSetRow.create(digest=digest).id)
     store.insert("word", "word_set_id, text", [(number, word) for word in sorted(words)])
     return number
 
@@ -43,14 +43,14 @@ def collections(store: Store) -> dict[str, int]:
 
 def collection(store: Store, name: str) -> frozenset[str]:
     with store.consistent():
-        if found := models.WordCollection.get_or_none(name=name):
+        if found := WordCollectionRow.get_or_none(name=name):
             return load_words(store, found.word_set.id)
     raise NotFoundError("word collection", name, collections(store))
 
 
 def set_collection(store: Store, name: str, words: Collection[str]) -> None:
     with store.writing():
-        models.WordCollection.replace(name=name, word_set=save_words(store, words)).execute()
+        WordCollectionRow.replace(name=name, word_set=save_words(store, words)).execute()
 
 
 def describe_entries(
