@@ -17,11 +17,12 @@ from .results import Decision, Prediction, RunInfo
 from .run import Run
 from .scheme import Scheme
 from .settings import Choices
-from .store import checking, evaluations, reference, runs, sweeping, versions
+from .store import checking, evaluations, reference, runs, snapshots, sweeping, versions
 from .store.committing import Committed
 from .store.connection import Store
 from .store.content import Content
 from .store.jobs import job
+from .store.snapshots import SnapshotInfo
 from .support.files import as_path
 from .training.differences import summarise
 from .words import Words
@@ -85,8 +86,8 @@ class Database:
         """The current revisions of those that are cached."""
         return reference.Reference(self._store).entries(accessions)
 
-    def snapshots(self) -> list[reference.SnapshotInfo]:
-        return reference.snapshots(self._store, "id > 0")
+    def snapshots(self) -> list[SnapshotInfo]:
+        return snapshots.imported(self._store)
 
     def search(
         self, sequences: "Sequences", *, sensitive: bool = False, threads: int | None = None
@@ -248,8 +249,6 @@ class Database:
 
     def delete_base(self, name: str) -> None:
         """Its runs and its branches stay whole."""
-        if "@" in name:
-            raise InputError("history is never rewritten: only a whole base can be deleted")
         versions.delete_base(self._store, name)
 
     def _made(self, committed: Committed) -> Base:
@@ -336,5 +335,5 @@ class Database:
 
     def gc(self) -> Counter[str]:
         """Free what nothing refers to, and return the rows freed in each table."""
-        with job(self._store, exclusive=True):
-            return +sweeping.collect_garbage(self._store)
+        with job(self._store, exclusive=True) as work:
+            return +sweeping.collect_garbage(work)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 from .records import PathLike
 from .results import ClassCount, Outcome, Prediction, RunInfo, count_classes
 from .scheme import Scheme
-from .store import outcomes, predictions, reference, runs
+from .store import outcomes, predictions, runs, snapshots
 from .store.connection import Store
 from .training.differences import Difference
 
@@ -43,9 +43,9 @@ class Run:
         return runs.scheme_of(self._store, self.info)
 
     @property
-    def snapshot(self) -> reference.SnapshotInfo:
+    def snapshot(self) -> snapshots.SnapshotInfo:
         """The state of the reference that it was classified against."""
-        return reference.snapshots(self._store, "id = ?", self.info.snapshot)[0]
+        return snapshots.find(self._store, self.info.snapshot)
 
     @property
     def _finished(self) -> RunInfo:

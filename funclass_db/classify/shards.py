@@ -9,10 +9,9 @@ from .. import progress
 from ..errors import InputError
 from ..records import PathLike, digest_of
 from ..results import RunInfo
-from ..store import outcomes, runs, versions
+from ..store import outcomes, runs, snapshots, versions
 from ..store.connection import Store
 from ..store.jobs import Job, job
-from ..store.reference import snapshot_with_digest
 from ..store.spool import spool
 from ..support.batching import batched
 from ..support.files import text_file
@@ -51,7 +50,7 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
                 differing = what.removesuffix("_digest").replace("_", " ")
                 raise InputError(f"differs from {first_path} in its {differing}", path)
     version = versions.with_digest(store, first.version_digest, first.base, first.version)
-    snapshot = snapshot_with_digest(store, first.snapshot_digest)
+    snapshot = snapshots.with_digest(store, first.snapshot_digest)
     if version is None or snapshot is None:
         missing = f"{first.base}@{first.version}" if version is None else "the reference snapshot"
         raise InputError(f"{store.path} does not hold {missing} that classified this", first_path)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError, StoreError
+from ..store.versions import require_unversioned
 from .app import command, database
 from .terminal import ask, clear_progress, counted, say
 
@@ -25,22 +26,22 @@ def delete(
     """
     with database() as db:
         names = list(dict.fromkeys(what))
-        if any("@" in name for name in names):
-            raise InputError("history is never rewritten: delete a whole base, or `revert`")
-        doomed = [
+        for name in names:
+            require_unversioned(name)
+        described = [
             f"run {name} ({counted(db.run(int(name)).info.queries, 'query', 'queries')})"
             if name.isdecimal()
             else f"the base {name} ({counted(db.base(name).version, 'version')})"
             for name in names
         ]
-        if not yes and (ask(f"Delete {', '.join(doomed)}? [y/N]") or "").lower() not in (
+        if not yes and (ask(f"Delete {', '.join(described)}? [y/N]") or "").lower() not in (
             "y",
             "yes",
         ):
             raise InputError("nothing was deleted; answer y, or give --yes")
         for name in names:
             db.delete_run(int(name)) if name.isdecimal() else db.delete_base(name)
-        say(f"Deleted {', '.join(doomed)}. `funclass gc` frees the space.")
+        say(f"Deleted {', '.join(described)}. `funclass gc` frees the space.")
 
 
 @command()

@@ -43,7 +43,7 @@ class Index:
         self.copies = self._catalogue["copies"]
         """How many accessions have each target."""
 
-    def twins(self, sequences: Sequence[str]) -> Integers:
+    def duplicates(self, sequences: Sequence[str]) -> Integers:
         """The target identical to each sequence, or -1."""
         return _numbers(self._parts, _digests(digest_of(text.upper()) for text in sequences))
 

@@ -88,7 +88,7 @@ class Batch(NamedTuple):
 
     residues: U8
     starts: U32
-    twins: I64
+    duplicates: I64
     """The target identical to each query, or -1."""
     least_diagonal: I64
     least_score: I64

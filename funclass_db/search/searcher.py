@@ -72,7 +72,7 @@ class Searcher:
         return self._index.residues
 
     def search(self, sequences: Sequence[str]) -> list[tuple[Hit, ...]]:
-        """The hits of each sequence: its identical twins, then by bits, then by accession."""
+        """The hits of each sequence: its duplicates, then by bits, then by accession."""
         distinct = sorted(filter(None, dict.fromkeys(sequences)), key=len, reverse=True)
         if distinct and len(distinct[0]) > limits.MAX_SEQUENCE_LENGTH:
             raise InputError(f"a query is longer than {limits.MAX_SEQUENCE_LENGTH:,} residues")
@@ -88,7 +88,7 @@ class Searcher:
             if not hasattr(own, "scratch"):
                 own.scratch = layout.new_scratch(len(longest_first[0]), index.size, settings)
             alignments = self._align(chunk, settings, own.scratch)
-            return zip(chunk, self._hits(alignments, index.twins(chunk)), strict=True)
+            return zip(chunk, self._hits(alignments, index.duplicates(chunk)), strict=True)
 
         native.prepare()  # on this thread, whose progress is being listened to
         with ThreadPoolExecutor(self._threads) as pool:
@@ -116,7 +116,7 @@ class Searcher:
         surcharge = 6.3 * np.log(np.maximum(lengths / 400, 1))
         batch = layout.Batch(
             *layout.encode(chunk),
-            twins=index.twins(chunk),
+            duplicates=index.duplicates(chunk),
             least_diagonal=settings.window_score + surcharge.astype(np.int64),
             least_score=(np.log(K * self._space(lengths) / MAX_EVALUE) / LAMBDA).astype(np.int64),
             alignments=rows,
@@ -128,12 +128,14 @@ class Searcher:
         )
         return rows[:count]
 
-    def _hits(self, rows: NDArray[np.int64], twins: NDArray[np.int64]) -> list[tuple[Hit, ...]]:
+    def _hits(
+        self, rows: NDArray[np.int64], duplicates: NDArray[np.int64]
+    ) -> list[tuple[Hit, ...]]:
         index = self._index
         found = layout.Alignment(*rows.T)
         bits = np.round((LAMBDA * found.score / 1000 - math.log(K)) / math.log(2), 1)
         evalues = self._space(found.query_length) * np.exp2(-bits)
-        other = found.target != twins[found.query]
+        other = found.target != duplicates[found.query]
 
         ranked = np.lexsort((found.tie_break, -bits, found.query))
         ranked = ranked[other[ranked] & (evalues[ranked] <= MAX_EVALUE)]
@@ -159,7 +161,7 @@ class Searcher:
             repeat(False),
         )
         hits = tuple(map(_new_hit, columns))
-        bounds = np.searchsorted(found.query[kept], np.arange(len(twins) + 1)).tolist()
+        bounds = np.searchsorted(found.query[kept], np.arange(len(duplicates) + 1)).tolist()
         return [hits[start:end] for start, end in pairwise(bounds)]
 
 

@@ -57,8 +57,9 @@ def _candidates(content: Content, entries: str, keys: Collection[object]) -> Can
         keys,
         content.version.word_set_id,
     )
-    keyword_lists = {row[6] for row in rows}
-    lists = term_lists(content.store, keyword_lists | {row[1] for row in rows})
+    keyword_lists = {words for _, _, _, _, _, _, words in rows}
+    class_lists = {classes for _, classes, _, _, _, _, _ in rows}
+    lists = term_lists(content.store, keyword_lists | class_lists)
     keywords = {number: telling_keywords(lists[number]) for number in keyword_lists}
     return {
         Instance(accession, lists[classes], own == 1, on == 1): Profile(name, gist, keywords[words])

@@ -1,6 +1,9 @@
 """Verifying the file: SQLite's own structure, and the rules that our tables keep."""
 
 from collections.abc import Iterator
+from typing import Any
+
+from peewee import JOIN, Tuple, fn
 
 from .. import progress
 from ..records import digest_of
@@ -9,29 +12,23 @@ from .connection import Store
 from .content import Content
 from .digests import SetHash
 from .entries import load_entries
+from .models import (
+    BaseRow,
+    EntryRow,
+    InstanceRow,
+    PredictionRow,
+    QueryRow,
+    RunRow,
+    SnapshotRow,
+    VersionRow,
+)
 from .packing import entry_digest
-from .reference import in_snapshot, snapshots
+from .reference import in_snapshot
 from .runs import is_side_file
+from .snapshots import snapshots
 
 _PAGE = 10_000
 _MAX_PROBLEMS = 20
-
-_MUST_BE_EMPTY = {
-    "run {} does not hold the queries that it counts": """
-        SELECT id FROM run r WHERE finished IS NOT NULL
-        AND (queries, queries) != (SELECT count(*), coalesce(max(position), 0)
-                                   FROM query WHERE run_id = r.id)""",
-    "run {} does not hold the calls that it counts": """
-        SELECT id FROM run r WHERE finished IS NOT NULL AND called != (
-          SELECT count(*) FROM query q JOIN prediction p ON p.query_id = q.id AND p.rank = 1
-          WHERE q.run_id = r.id)""",
-    "base {} has a gap in its version numbers": """
-        SELECT b.name FROM base b LEFT JOIN version v ON v.base_id = b.id WHERE b.name IS NOT NULL
-        GROUP BY b.id HAVING count(v.id) != coalesce(max(v.number), -1)""",
-    "entry {} has two current revisions": """
-        SELECT accession FROM entry WHERE since IS NOT NULL AND until IS NULL
-        GROUP BY accession HAVING count(*) > 1""",
-}
 
 
 def problems(store: Store) -> Iterator[str]:
@@ -43,12 +40,36 @@ def problems(store: Store) -> Iterator[str]:
         return
     for table, _, parent, _ in store.rows("PRAGMA foreign_key_check")[:_MAX_PROBLEMS]:
         yield f"a row of {table} refers to a missing row of {parent}"
-    for message, sql in _MUST_BE_EMPTY.items():
-        yield from (message.format(each) for (each,) in store.rows(sql)[:_MAX_PROBLEMS])
+    for message, query in _broken_rules().items():
+        yield from map(message.format, store.column(query.limit(_MAX_PROBLEMS)))
     if not is_side_file(store):
         yield from _check_entries(store)
         yield from _check_snapshots(store)
         yield from _check_versions(store)
+
+
+def _broken_rules() -> dict[str, Any]:
+    """For each rule, a query for what breaks it."""
+    finished = RunRow.select(RunRow.id).where(RunRow.finished.is_null(False))
+    count = fn.count(QueryRow.id)
+    queries = QueryRow.select(count).where(QueryRow.run == RunRow.id)
+    extent = queries.select(count, fn.coalesce(fn.max(QueryRow.position), 0))
+    called = queries.join(PredictionRow).where(PredictionRow.rank == 1)
+    return {
+        "run {} does not hold the queries that it counts": finished.where(
+            Tuple(RunRow.queries, RunRow.queries) != extent
+        ),
+        "run {} does not hold the calls that it counts": finished.where(RunRow.called != called),
+        "base {} has a gap in its version numbers": BaseRow.select(BaseRow.name)
+        .join(VersionRow, JOIN.LEFT_OUTER)
+        .where(BaseRow.name.is_null(False))
+        .group_by(BaseRow.id)
+        .having(fn.count(VersionRow.id) != fn.coalesce(fn.max(VersionRow.number), -1)),
+        "entry {} has two current revisions": EntryRow.select(EntryRow.accession)
+        .where(EntryRow.since.is_null(False), EntryRow.until.is_null())
+        .group_by(EntryRow.accession)
+        .having(fn.count(EntryRow.id) > 1),
+    }
 
 
 def _check_entries(store: Store) -> Iterator[str]:
@@ -65,15 +86,15 @@ def _check_entries(store: Store) -> Iterator[str]:
 
 
 def _check_snapshots(store: Store) -> Iterator[str]:
-    wanted = "(id IN (SELECT snapshot_id FROM run) OR NOT pruned)"
+    wanted = SnapshotRow.id.in_(RunRow.select(RunRow.snapshot)) | ~SnapshotRow.pruned
     for snapshot in snapshots(store, wanted):
         holds, set_hash = in_snapshot(snapshot.snapshot), SetHash()
         with store.consistent():
-            if not snapshots(store, f"{wanted} AND id = ?", snapshot.snapshot):
+            if not snapshots(store, wanted, SnapshotRow.id == snapshot.snapshot):
                 continue
             entries = store.rows(f"SELECT digest FROM entry e WHERE {holds}")
             pairs = store.rows(f"SELECT interpro, go FROM mapping e WHERE {holds}")
-        for digest in [row[0] for row in entries] + [digest_of(" ".join(pair)) for pair in pairs]:
+        for digest in [each for (each,) in entries] + [digest_of(" ".join(pair)) for pair in pairs]:
             set_hash.add(digest)
         if set_hash.hex() != snapshot.digest:
             yield f"snapshot {snapshot.snapshot} has lost or gained entries"
@@ -81,17 +102,18 @@ def _check_snapshots(store: Store) -> Iterator[str]:
 
 def _check_versions(store: Store) -> Iterator[str]:
     """Each version's hash must follow from its parent's and its own changes."""
-    published = "SELECT id FROM version WHERE base_id IS NOT NULL"
-    ids = [number for (number,) in store.rows(published)]
+    published = VersionRow.select(VersionRow.id).where(VersionRow.base.is_null(False))
+    ids = store.column(published)
     for done, number in enumerate(ids):
         progress.report("Checking versions", done, len(ids))
         with store.consistent():
-            if not store.rows(f"{published} AND id = ?", number):
+            if not store.scalar(published.where(VersionRow.id == number)):
                 continue
             version = versions.by_id(store, number)
             content = Content(store, version)
-            rows = store.rows("SELECT accession FROM instance WHERE version_id = ?", number)
-            touched = [accession for (accession,) in rows]
+            touched = store.column(
+                InstanceRow.select(InstanceRow.accession).where(InstanceRow.version == number)
+            )
             after, set_hash = content.members(touched).values(), SetHash()
             if version.parent_id is not None:
                 parent = Content(store, versions.by_id(store, version.parent_id))

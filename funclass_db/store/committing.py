@@ -7,7 +7,6 @@ from itertools import count
 from typing import NamedTuple, Self
 
 from .. import progress
-from ..errors import InputError
 from ..records import Entry, digest_of
 from ..scheme import Scheme
 from ..support.batching import batched
@@ -86,8 +85,7 @@ Plan = Callable[[Content | None, Reference], Draft]
 @few_collections()
 def commit(store: Store, name: str, plan: Plan, origin: str, message: str) -> Committed:
     """Store what `plan` makes of the base's newest version, planning again if another got in."""
-    if "@" in name:
-        raise InputError(f"history is never rewritten: name the base without a version, not {name}")
+    versions.require_unversioned(name)
     versions.check_name("base", name)
     planned = _planned(store, name, plan)
     if planned.changes_nothing and planned.head:

@@ -87,16 +87,15 @@ class Content:
 
     def instances(self, accessions: Collection[str] | None = None) -> dict[str, Instance]:
         rows = self.select("i.classes_id, e.private, i.active", accessions)
-        return dict(zip((row[0] for row in rows), self._instances(rows), strict=True))
-
-    def _instances(self, rows: list[Row]) -> list[Instance]:
-        classes = term_lists(self.store, {row[1] for row in rows})
-        return [Instance(row[0], classes[row[1]], row[2] == 1, row[3] == 1) for row in rows]
+        classes = term_lists(self.store, {labels for _, labels, _, _ in rows})
+        return {
+            key: Instance(key, classes[labels], own == 1, on == 1) for key, labels, own, on in rows
+        }
 
     def members(self, accessions: Collection[str] | None = None) -> dict[str, StoredInstance]:
         columns = "i.classes_id, e.id, e.digest, e.private, i.active, i.successes, i.attempts"
         rows = self.select(columns, accessions)
-        classes = term_lists(self.store, {row[1] for row in rows})
+        classes = term_lists(self.store, {labels for _, labels, _, _, _, _, _, _ in rows})
         return {
             key: StoredInstance(
                 key, Revision(entry, digest), classes[labels], own == 1, on == 1, *record
@@ -138,9 +137,10 @@ class Content:
                 WHERE {self.holds} AND s.digest IN ({{}}) ORDER BY i.accession""",
             by_digest,
         )
+        classes = term_lists(self.store, {labels for _, labels, _, _, _ in rows})
         found = defaultdict(list)
-        for row, instance in zip(rows, self._instances(rows), strict=True):
-            found[by_digest[row[4]]].append(instance)
+        for key, labels, own, on, digest in rows:
+            found[by_digest[digest]].append(Instance(key, classes[labels], own == 1, on == 1))
         return dict(found)
 
     def label_counts(self) -> Counter[Terms]:

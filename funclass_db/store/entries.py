@@ -2,15 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..records import Entry
+from . import snapshots
 from .connection import Store
 from .interning import gist_key, intern_lists, intern_rows, term_lists
 from .packing import Packed, entry_digest, go_pairs, split_lineage
 from .sqlite_file import Row
 
-_Organism = tuple[str, int | None, tuple[str, ...]]
+
+class Organism(NamedTuple):
+    name: str
+    taxon_id: int | None
+    lineage: tuple[str, ...]
+
+
+class _EntryColumns(NamedTuple):
+    """One item for each entry. Organisms and lists are given by their ids."""
+
+    id: Sequence[int]
+    accession: Sequence[str]
+    entry_name: Sequence[str]
+    name: Sequence[str]
+    organism: Sequence[int | None]
+    function: Sequence[str]
+    sequence: Sequence[str]
+    private: Sequence[int]
+    keywords: Sequence[int | None]
+    locations: Sequence[int | None]
+    ec: Sequence[int | None]
+    interpro: Sequence[int | None]
+    go: Sequence[int | None]
 
 
 def insert_entries(
@@ -18,7 +41,7 @@ def insert_entries(
 ) -> range:
     """Store these entries as new revisions, inside `writing`, and return their ids."""
     entries = [packed.entries[accession] for accession in accessions]
-    used = set[bytes | None]().union(*(each[4] for each in entries))
+    used = set[bytes | None]().union(*(values for _, _, _, _, values, _, _ in entries))
 
     def needed(rows: dict[bytes, Any]) -> dict[bytes, Any]:
         return {digest: row for digest, row in rows.items() if digest in used}
@@ -55,16 +78,17 @@ def insert_entries(
 
 
 def _with_gist(row: Row) -> Row:
-    return *row, gist_key(row[0])
+    (text,) = row
+    return text, gist_key(text)
 
 
 def ensure_entries(store: Store, entries: Sequence[Entry]) -> dict[bytes, int]:
     """The ids of these revisions by digest, inside `writing`. New ones join no snapshot."""
     wanted = {entry_digest(entry): entry for entry in entries}
     stored = store.rows_in(
-        "SELECT digest, id FROM entry WHERE accession IN ({}) AND coalesce(since, 0) <="
-        " (SELECT max(id) FROM snapshot WHERE created IS NOT NULL)",
+        "SELECT digest, id FROM entry WHERE coalesce(since, 0) <= ? AND accession IN ({})",
         {entry.accession for entry in entries},
+        snapshots.newest_number(store),
     )
     ids = {digest: number for digest, number in stored if digest in wanted}
     if new := {digest: entry for digest, entry in wanted.items() if digest not in ids}:
@@ -91,9 +115,12 @@ def load_entries(store: Store, ids: Collection[int]) -> dict[int, Entry]:
            WHERE e.id IN ({})""",
         ids,
     )
-    lists = term_lists(store, {number for row in rows for number in row[8:]})
-    go = {number: go_pairs(lists[number]) for number in {row[12] for row in rows}}
-    organisms = load_organisms(store, {row[4] for row in rows})
+    if not rows:
+        return {}
+    used = _EntryColumns._make(zip(*rows, strict=True))
+    lists = term_lists(store, {*used.keywords, *used.locations, *used.ec, *used.interpro, *used.go})
+    go = {number: go_pairs(lists[number]) for number in set(used.go)}
+    organisms = load_organisms(store, set(used.organism))
     aliases: defaultdict[tuple[int, str], tuple[str, ...]] = defaultdict(tuple)
     for number, kind, text in store.rows_in(
         "SELECT entry_id, kind, text FROM alias WHERE entry_id IN ({}) ORDER BY 1, 2, 3", ids
@@ -124,11 +151,12 @@ def load_entries(store: Store, ids: Collection[int]) -> dict[int, Entry]:
     }  # fmt: skip
 
 
-def load_organisms(store: Store, ids: Collection[int | None]) -> dict[int | None, _Organism]:
-    """Name, taxon id and lineage. The id None is the unknown organism."""
+def load_organisms(store: Store, ids: Collection[int | None]) -> dict[int | None, Organism]:
+    """The id None is the unknown organism."""
     rows = store.rows_in(
         "SELECT id, name, taxon_id, lineage FROM organism WHERE id IN ({})", set(ids) - {None}
     )
-    return {None: ("", None, ())} | {
-        number: (name, taxon, split_lineage(lineage)) for number, name, taxon, lineage in rows
+    return {None: Organism("", None, ())} | {
+        number: Organism(name, taxon, split_lineage(lineage))
+        for number, name, taxon, lineage in rows
     }

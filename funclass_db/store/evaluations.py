@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..errors import NotFoundError
 from .connection import Store
 from .digests import now
-from .models import EvaluationRow
+from .models import BaseRow, EvaluationRow, VersionRow
 
 
 class EvaluationInfo(NamedTuple):
@@ -27,15 +27,15 @@ def save_evaluation(store: Store, version_id: int, summary: str, results: object
 
 
 def evaluations(store: Store) -> list[EvaluationInfo]:
-    rows = store.rows(
-        """SELECT e.id, b.label, v.number, e.summary, e.created FROM evaluation e
-           JOIN version v ON v.id = e.version_id JOIN base b ON b.id = v.base_id ORDER BY e.id"""
-    )
-    return [EvaluationInfo(*row) for row in rows]
+    columns = BaseRow.label, VersionRow.number, EvaluationRow.summary, EvaluationRow.created
+    query = EvaluationRow.select(EvaluationRow.id, *columns).join(VersionRow).join(BaseRow)
+    return list(map(EvaluationInfo._make, store.fetch(query.order_by(EvaluationRow.id))))
 
 
 def load_evaluation(store: Store, number: int) -> Any:
-    text = store.value("SELECT results FROM evaluation WHERE id = ?", number)
+    text = store.scalar(
+        EvaluationRow.select(EvaluationRow.results).where(EvaluationRow.id == number)
+    )
     if text is None:
         raise NotFoundError("evaluation", number)
     return json.loads(text)

@@ -18,7 +18,7 @@ def load_hit_lists(store: Store, ids: Collection[int | None]) -> dict[int | None
     )
     lists: dict[int | None, Hits] = dict.fromkeys(ids, ())
     for number, hits in groupby(rows, itemgetter(0)):
-        lists[number] = tuple([Hit._make((*row[1:-1], row[-1] == 1)) for row in hits])
+        lists[number] = tuple([Hit._make((*hit, own == 1)) for _, *hit, own in hits])
     return lists
 
 
@@ -52,7 +52,11 @@ def save_given(store: Store, lists: Sequence[Hits]) -> range:
 def _save(store: Store, lists: Sequence[tuple[bytes | None, int | None, Hits]]) -> range:
     first = store.next_id("hit_list")
     numbered = list(enumerate(lists, first))
-    store.insert("hit_list", "id, search, sequence_id", [(n, *each[:2]) for n, each in numbered])
+    store.insert(
+        "hit_list",
+        "id, search, sequence_id",
+        [(number, search, sequence) for number, (search, sequence, _) in numbered],
+    )
     rows = [
         (number, rank, *hit[:-1], int(hit.private))
         for number, (_, _, hits) in numbered

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import StoreError
 from ..records import digest_of
@@ -12,7 +13,7 @@ from .digests import SetHash, now
 from .entries import insert_entries, load_entries
 from .jobs import Job, job
 from .models import SnapshotRow
-from .packing import Packed, PackedEntry, updated
+from .packing import SEQUENCE_VALUE, Packed, PackedEntry, updated
 from .reference import Reference, in_snapshot
 from .sweeping import drop_unfinished_snapshot, sweep_values
 
@@ -28,11 +29,18 @@ class ImportCounts:
     mappings: int = 0
 
 
+class _Current(NamedTuple):
+    id: int
+    digest: bytes
+    sequence_digest: bytes
+    length: int
+
+
 @contextmanager
 def next_snapshot(store: Store, source: str, release: str) -> Iterator["SnapshotDraft"]:
     """Changes made in the block become one snapshot, or none if they fail or cancel out."""
     with job(store, exclusive=True) as work, store.large_cache():
-        drop_unfinished_snapshot(store)
+        drop_unfinished_snapshot(work)
         draft = SnapshotDraft(work, source, release)
         try:
             yield draft
@@ -61,20 +69,20 @@ class SnapshotDraft:
         """Up to `BATCH` entries. What an entry's source cannot say stays as it is."""
         stored = self._current(packed.entries)
         partial = [
-            row[0] for key, row in stored.items() if PackedEntry(*packed.entries[key]).missing
+            old.id for key, old in stored.items() if PackedEntry(*packed.entries[key]).missing
         ]
         old = load_entries(self._store, partial).values()
         packed.add([updated(each, packed.unpacked(each.accession)) for each in old])
         new = []
         for accession, (digest, length, _, _, values, _, _) in packed.entries.items():
-            if accession in stored and stored[accession][1] == digest:
+            if accession in stored and stored[accession].digest == digest:
                 del stored[accession]
                 self.counts.unchanged += 1
                 continue
             new.append(accession)
             self._content.add(digest)
             if length:
-                self._sequences.add(_target_digest(accession, values[3]))
+                self._sequences.add(_target_digest(accession, values[SEQUENCE_VALUE]))
                 self._residues += length
         self._entries += len(new)
         self.counts.changed += len(stored)
@@ -135,8 +143,8 @@ class SnapshotDraft:
 
     def discard(self) -> None:
         if self._begun:
-            drop_unfinished_snapshot(self._store)
-            sweep_values(self._store)
+            drop_unfinished_snapshot(self._work)
+            sweep_values(self._work)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -154,23 +162,23 @@ class SnapshotDraft:
                 self._begun = True
             yield
 
-    def _current(self, accessions: Collection[str]) -> dict[str, tuple[int, bytes, bytes, int]]:
+    def _current(self, accessions: Collection[str]) -> dict[str, _Current]:
         rows = self._store.rows_in(
             f"""SELECT e.accession, e.id, e.digest, s.digest, s.length
                 FROM entry e LEFT JOIN sequence s ON s.id = e.sequence_id
                 WHERE {self._holds} AND e.accession IN ({{}})""",
             accessions,
         )
-        return {row[0]: row[1:] for row in rows}
+        return {accession: _Current._make(rest) for accession, *rest in rows}
 
-    def _remove(self, stored: dict[str, tuple[int, bytes, bytes, int]]) -> None:
+    def _remove(self, stored: dict[str, _Current]) -> None:
         for accession, (_, digest, sequence_digest, length) in stored.items():
             self._content.remove(digest)
             if length:
                 self._sequences.remove(_target_digest(accession, sequence_digest))
                 self._residues -= length
         self._entries -= len(stored)
-        for ids in batched((row[0] for row in stored.values()), BATCH):
+        for ids in batched((each.id for each in stored.values()), BATCH):
             self._store.rows_in("UPDATE entry SET until = ? WHERE id IN ({})", ids, self._number)
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 from ..errors import StoreError
 from ..progress import log
+from . import snapshots
 from .connection import Store
 from .models import JobRow
 
@@ -64,7 +65,7 @@ def _start(store: Store, exclusive: bool) -> int | None:
             pid=os.getpid(),
             process_start=_process_start(os.getpid()),
             heartbeat=time.time(),
-            snapshot=store.value("SELECT max(id) FROM snapshot WHERE created IS NOT NULL"),
+            snapshot=snapshots.newest_number(store),
         )
         return int(started.id)
 

@@ -3,9 +3,11 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import orjson
+from peewee import fn
 
 from ..records import ClassScores
 from ..results import BestHit, Call, Outcome, Submission
@@ -13,9 +15,9 @@ from .connection import Store
 from .hits import load_hit_lists, save_given, save_searched
 from .interning import intern_sequences, intern_term_lists, term_lists
 from .jobs import Job
-from .runs import RunParameters
+from .models import QueryRow, RunRow
+from .runs import RunParameters, stored_queries
 from .schemes import StoredScheme
-from .sqlite_file import Row
 
 PAGE = 1000
 
@@ -47,7 +49,7 @@ def append_outcomes(
         given = iter(save_given(store, [o.submission.hits for o in outcomes if o.submission.hits]))
 
         first = store.next_id("query")
-        stored = store.value("SELECT queries FROM run WHERE id = ?", run)
+        stored = stored_queries(store, run)
         rows = []
         for offset, outcome in enumerate(outcomes):
             name, residues, description, problem, accession, ids, hits = outcome.submission
@@ -75,45 +77,75 @@ def append_outcomes(
             for rank, call in enumerate(outcome.calls, 1)
         ]
         store.insert("prediction", "query_id, rank, scheme_class_id, confidence", calls)
-        store.rows(
-            "UPDATE run SET queries = queries + ?, called = called + ? WHERE id = ?",
-            len(outcomes),
-            sum(bool(each.calls) for each in outcomes),
-            run,
-        )
+        RunRow.update(
+            queries=RunRow.queries + len(outcomes),
+            called=RunRow.called + sum(bool(each.calls) for each in outcomes),
+        ).where(RunRow.id == run).execute()
 
 
-_SUBMISSION = """q.name, coalesce(s.residues, ''), q.description, q.problem, q.accession,
-                 q.scanned, q.domains_id, q.searched, q.hits_id"""
+class _StoredQuery(NamedTuple):
+    """Lists of terms and of hits are given by their ids."""
+
+    id: int
+    name: str
+    residues: str
+    description: str
+    problem: str
+    accession: str
+    scanned: int
+    domains: int | None
+    searched: int
+    hits: int | None
+    own_hits: int | None
+    ignored: int | None
+    reason: str
+    best_hit: str
+    identity: float | None
+    query_coverage: float | None
+    subject_coverage: float | None
+    scores: bytes | None = None
+    tables: bytes | None = None
+
+
+_COLUMNS = """q.id, q.name, coalesce(s.residues, ''), q.description, q.problem, q.accession,
+              q.scanned, q.domains_id, q.searched, q.hits_id, q.own_hits_id, q.ignored_id,
+              q.reason, q.best_hit, q.identity, q.query_coverage, q.subject_coverage"""
 _FROM = "FROM query q LEFT JOIN sequence s ON s.id = q.sequence_id"
+_OUTCOME = f"""SELECT {_COLUMNS}, e.scores, e.tables
+               {_FROM} LEFT JOIN evidence e ON e.query_id = q.id"""
 _IN_PAGE = "q.run_id = ? AND q.position > ? ORDER BY q.position LIMIT ?"
 
 
-def _pages(store: Store, select: str, run: int, done: int = 0) -> Iterator[list[Row]]:
-    while rows := store.rows(f"{select} WHERE {_IN_PAGE}", run, done, PAGE):
+def _read(store: Store, sql: str, *parameters: object) -> list[_StoredQuery]:
+    return list(starmap(_StoredQuery, store.rows(sql, *parameters)))
+
+
+def _pages(store: Store, select: str, run: int, done: int = 0) -> Iterator[list[_StoredQuery]]:
+    while rows := _read(store, f"{select} WHERE {_IN_PAGE}", run, done, PAGE):
         yield rows
         done += len(rows)
 
 
 def submissions(store: Store, run: int) -> Iterator[Submission]:
-    for rows in _pages(store, f"SELECT {_SUBMISSION} {_FROM}", run):
+    for rows in _pages(store, f"SELECT {_COLUMNS} {_FROM}", run):
         yield from _submissions(store, rows)
 
 
-def _submissions(store: Store, rows: list[Row]) -> list[Submission]:
-    domains = term_lists(store, {row[6] for row in rows})
-    given = load_hit_lists(store, {row[8] for row in rows if not row[7]})
+def _submissions(store: Store, rows: list[_StoredQuery]) -> list[Submission]:
+    domains = term_lists(store, {row.domains for row in rows})
+    given = load_hit_lists(store, {row.hits for row in rows if not row.searched})
     return [
-        Submission._make(
-            (*row[:5], domains[row[6]] if row[5] else None, None if row[7] else given[row[8]])
+        Submission(
+            row.name,
+            row.residues,
+            row.description,
+            row.problem,
+            row.accession,
+            domains[row.domains] if row.scanned else None,
+            None if row.searched else given[row.hits],
         )
         for row in rows
     ]
-
-
-_OUTCOME = f"""SELECT {_SUBMISSION}, q.own_hits_id, q.id, q.ignored_id, q.reason, e.scores,
-                 e.tables, q.best_hit, q.identity, q.query_coverage, q.subject_coverage
-               {_FROM} LEFT JOIN evidence e ON e.query_id = q.id"""
 
 
 def outcomes(store: Store, run: int, *, with_hits: bool, after: int = 0) -> Iterator[Outcome]:
@@ -122,45 +154,44 @@ def outcomes(store: Store, run: int, *, with_hits: bool, after: int = 0) -> Iter
 
 
 def outcome(store: Store, run: int, name: str) -> Outcome | None:
-    rows = store.rows(f"{_OUTCOME} WHERE q.run_id = ? AND q.name = ?", run, name)
+    rows = _read(store, f"{_OUTCOME} WHERE q.run_id = ? AND q.name = ?", run, name)
     return next(iter(_outcomes(store, rows, with_hits=True)), None)
 
 
 def names_like(store: Store, run: int, name: str) -> list[str]:
     """A few query names that hold this one, for a hint."""
-    sql = "SELECT name FROM query WHERE run_id = ? AND instr(lower(name), lower(?)) LIMIT 20"
-    return [found for (found,) in store.rows(sql, run, name)]
+    holds = fn.instr(fn.lower(QueryRow.name), fn.lower(name))
+    return store.column(QueryRow.select(QueryRow.name).where(QueryRow.run == run, holds).limit(20))
 
 
 def repeated_name(store: Store, run: int, names: Sequence[str]) -> str | None:
     rows = store.rows_in("SELECT name FROM query WHERE +run_id = ? AND name IN ({})", names, run)
-    return rows[0][0] if rows else None
+    return next((name for (name,) in rows), None)
 
 
-def _outcomes(store: Store, rows: list[Row], with_hits: bool) -> list[Outcome]:
-    hits = load_hit_lists(store, {n for row in rows for n in row[8:10]} if with_hits else ())
-    ignored = term_lists(store, {row[11] for row in rows})
+def _outcomes(store: Store, rows: list[_StoredQuery], with_hits: bool) -> list[Outcome]:
+    lists = {n for row in rows for n in (row.hits, row.own_hits)} if with_hits else ()
+    hits = load_hit_lists(store, lists)
+    ignored = term_lists(store, {row.ignored for row in rows})
     calls = defaultdict(list)
     for query, *call in store.rows_in(
         """SELECT p.query_id, c.key, c.name, c.branch, p.confidence
            FROM prediction p JOIN scheme_class c ON c.id = p.scheme_class_id
            WHERE p.query_id IN ({}) ORDER BY p.query_id, p.rank""",
-        [row[10] for row in rows],
+        [row.id for row in rows],
     ):
         calls[query].append(Call(*call))
     return [
         Outcome(
             submission,
-            tuple(calls[query]),
-            ClassScores(_unpacked(scores), reason, _unpacked(tables)),
-            BestHit(*best),
-            hits.get(found, ()),
-            hits.get(own, ()),
-            ignored[same],
+            tuple(calls[row.id]),
+            ClassScores(_unpacked(row.scores), row.reason, _unpacked(row.tables)),
+            BestHit(row.best_hit, row.identity, row.query_coverage, row.subject_coverage),
+            hits.get(row.hits, ()),
+            hits.get(row.own_hits, ()),
+            ignored[row.ignored],
         )
-        for submission, (found, own, query, same, reason, scores, tables, *best) in zip(
-            _submissions(store, rows), (row[8:] for row in rows), strict=True
-        )
+        for submission, row in zip(_submissions(store, rows), rows, strict=True)
     ]
 
 

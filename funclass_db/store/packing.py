@@ -11,6 +11,8 @@ from ..records import Entry, digest_of
 from .interning import EVIDENCE_SEPARATOR, Terms, list_digest
 
 LINEAGE_SEPARATOR = "; "
+SEQUENCE_VALUE = 3
+"""The place of the sequence in `PackedEntry.values`."""
 
 
 class PackedEntry(NamedTuple):

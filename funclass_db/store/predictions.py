@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from ..records import digest_of
 from ..results import Prediction, RunInfo
 from .connection import Store
+from .runs import stored_queries
 
 PAGE = 2000
 
@@ -62,7 +63,7 @@ def _query_pages(
                   AND query_id > ? AND query_id <= ? ORDER BY query_id LIMIT {PAGE}"""
         while rows := store.rows(sql, done, last):
             yield [number for (number,) in rows]
-            done = rows[-1][0]
+            (done,) = rows[-1]
     else:
         done = 0
         sql = (
@@ -97,7 +98,7 @@ def query_names(store: Store, run: int) -> Iterator[list[str]]:
 def class_counts(store: Store, run: int) -> Counter[tuple[str, ...]]:
     """Each set of classes called in a run, with its number of queries."""
     counts: Counter[tuple[str, ...]] = Counter()
-    for start in range(0, store.value("SELECT queries FROM run WHERE id = ?", run), 50 * PAGE):
+    for start in range(0, stored_queries(store, run), 50 * PAGE):
         for classes, count in store.rows(
             """SELECT classes, count(*) FROM (
                  SELECT group_concat(c.key, char(31)) AS classes FROM query q

@@ -6,29 +6,19 @@ from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from ..errors import NotFoundError, StoreError
+from ..errors import StoreError
 from ..records import Entry, digest_of
 from ..support.batching import batched
+from . import snapshots
 from .connection import Store
 from .entries import load_entries
 from .interning import Terms, term_lists
+from .models import OrganismRow
 from .packing import split_lineage
 from .sqlite_file import Row
 
 PAGE = 50_000
 Field = Literal["ec", "go", "locations"]
-
-
-class SnapshotInfo(NamedTuple):
-    snapshot: int
-    entries: int
-    residues: int
-    source: str
-    release: str
-    created: str
-    pruned: bool
-    digest: str
-    sequences_digest: str
 
 
 class Revision(NamedTuple):
@@ -49,20 +39,6 @@ class Annotated(NamedTuple):
     terms: Terms
 
 
-def snapshots(store: Store, where: str = "1", *parameters: object) -> list[SnapshotInfo]:
-    rows = store.rows(
-        f"""SELECT id, entries, residues, source, release, created, pruned, digest, sequences_digest
-            FROM snapshot WHERE created IS NOT NULL AND {where} ORDER BY id""",
-        *parameters,
-    )
-    return [SnapshotInfo(*row)._replace(pruned=bool(row[6])) for row in rows]
-
-
-def snapshot_with_digest(store: Store, digest: str) -> int | None:
-    found = snapshots(store, "digest = ? AND NOT pruned", digest)
-    return found[-1].snapshot if found else None
-
-
 def in_snapshot(number: int, alias: str = "e") -> str:
     """An SQL condition. The `+` keeps SQLite from choosing these unselective indexes."""
     return f"(+{alias}.since <= {number} AND coalesce({alias}.until, {number} + 1) > {number})"
@@ -70,11 +46,10 @@ def in_snapshot(number: int, alias: str = "e") -> str:
 
 class Reference:
     def __init__(self, store: Store, number: int | None = None) -> None:
-        newest = "(SELECT max(id) FROM snapshot WHERE created IS NOT NULL)"
-        found = snapshots(store, f"id = coalesce(?, {newest})", number)
-        if not found:
-            raise NotFoundError("snapshot", number)
-        self.store, self.info = store, found[0]
+        self.store = store
+        self.info = snapshots.find(
+            store, snapshots.newest_number(store) if number is None else number
+        )
         if self.info.pruned:
             raise StoreError(f"snapshot {number} is gone: no run used it, so gc freed it")
         self.number, self.digest = self.info.snapshot, self.info.digest
@@ -84,7 +59,7 @@ class Reference:
 
     def is_gone(self) -> bool:
         """Whether gc has let go of this snapshot since; only a job or a run holds on to one."""
-        return bool(self.store.value("SELECT pruned FROM snapshot WHERE id = ?", self.number))
+        return snapshots.is_pruned(self.store, self.number)
 
     def pages(self, columns: str, joins: str = "") -> Iterator[list[Row]]:
         """Columns of every entry `e`, read in pages so that no writer waits long."""
@@ -169,14 +144,14 @@ class Reference:
             f" e.function_id IS NOT NULL, e.{field}_id",
             "LEFT JOIN phrase n ON n.id = e.name_id",
         ):
-            lists = term_lists(self.store, {row[-1] for row in page})
+            lists = term_lists(self.store, {terms for _, _, _, _, _, _, terms in page})
             for accession, number, digest, organism, name, has_function, terms in page:
                 revision = Revision(number, digest)
                 yield Annotated(accession, revision, organism, name, has_function, lists[terms])
 
     def taxa(self) -> set[str]:
         """Every organism and taxon name that any stored entry has."""
-        rows = self.store.rows("SELECT name, lineage FROM organism")
+        rows = self.store.fetch(OrganismRow.select(OrganismRow.name, OrganismRow.lineage))
         return {t for name, line in rows for t in (name, *split_lineage(line)) if t}
 
     def interpro2go(self) -> dict[str, tuple[str, ...]]:

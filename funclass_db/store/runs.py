@@ -1,22 +1,25 @@
 """Runs: listing, starting, resuming, finishing and deleting them."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError, NotFoundError
 from ..results import RunInfo
 from ..settings import Settings
-from . import versions
+from . import snapshots, versions
 from .connection import Store
 from .content import Content
 from .digests import now
 from .jobs import Job
 from .models import BaseRow, EntryRow, RunRow, SnapshotRow, VersionRow
-from .reference import SnapshotInfo
 from .schemes import StoredScheme, save_scheme, stored_scheme
+from .snapshots import SnapshotInfo
 from .sweeping import empty_run
 from .words import save_words
+
+_OWN_COLUMNS = RunInfo._fields[RunInfo._fields.index("settings") :]
 
 
 class RunParameters(NamedTuple):
@@ -31,33 +34,39 @@ class RunParameters(NamedTuple):
     own_search: bytes
 
 
-def runs(store: Store, where: str = "1", *parameters: object) -> list[RunInfo]:
-    rows = store.rows(
-        f"""SELECT r.id, b.label, v.number, v.digest, s.id, s.digest, r.settings, r.method_revision,
-              r.source, r.input_digest, r.queries, r.called, r.started, r.finished
-            FROM run r JOIN version v ON v.id = r.version_id JOIN base b ON b.id = v.base_id
-            JOIN snapshot s ON s.id = r.snapshot_id WHERE {where} ORDER BY r.id""",
-        *parameters,
+def runs(store: Store, *conditions: Any) -> list[RunInfo]:
+    query = (
+        RunRow.select(
+            *(RunRow.id, BaseRow.label, VersionRow.number, VersionRow.digest),
+            *(SnapshotRow.id, SnapshotRow.digest),
+            *(getattr(RunRow, name) for name in _OWN_COLUMNS),
+        )
+        .join(VersionRow)
+        .join(BaseRow)
+        .join_from(RunRow, SnapshotRow)
+        .where(True, *conditions)
+        .order_by(RunRow.id)
     )
-    return [RunInfo(*row)._replace(settings=Settings(**json.loads(row[6]))) for row in rows]
+    stored: Iterator[Any] = map(RunInfo._make, store.fetch(query))
+    return [run._replace(settings=Settings(**json.loads(run.settings))) for run in stored]
 
 
 def runs_of(store: Store, name: str) -> list[RunInfo]:
     """The runs of a base, even a deleted one, or of the one version named."""
     if "@" in name:
-        return runs(store, "v.id = ?", versions.find(store, name).id)
-    found = runs(store, "b.label = ?", name)
+        return runs(store, VersionRow.id == versions.find(store, name).id)
+    found = runs(store, BaseRow.label == name)
     if not found:
         versions.find(store, name)  # a mistyped name is an error, not an empty list
     return found
 
 
 def runs_of_input(store: Store, input_digest: str) -> list[RunInfo]:
-    return runs(store, "r.input_digest = ?", input_digest)
+    return runs(store, RunRow.input_digest == input_digest)
 
 
 def find_run(store: Store, number: int) -> RunInfo:
-    found = runs(store, "r.id = ?", min(number, 2**62))
+    found = runs(store, RunRow.id == min(number, 2**62))
     if not found:
         raise NotFoundError("run", number)
     return found[0]
@@ -70,11 +79,17 @@ def require_finished(run: RunInfo) -> RunInfo:
 
 
 def parameters_of(store: Store, run: RunInfo) -> RunParameters:
-    [(version, *searches)] = store.rows(
-        "SELECT version_id, search, own_search FROM run WHERE id = ?", run.number
+    [(version, *searches)] = store.fetch(
+        RunRow.select(RunRow.version, RunRow.search, RunRow.own_search).where(
+            RunRow.id == run.number
+        )
     )
     given = run.snapshot, run.settings, run.method_revision, run.input_digest
     return RunParameters(version, *given, *searches)
+
+
+def stored_queries(store: Store, run: int) -> int:
+    return int(store.scalar(RunRow.select(RunRow.queries).where(RunRow.id == run)))
 
 
 def version_of(store: Store, run: RunInfo) -> versions.VersionInfo:
@@ -88,7 +103,7 @@ def scheme_of(store: Store, run: RunInfo) -> StoredScheme:
 def require_kept(store: Store, version_id: int, snapshot: int) -> None:
     """Until a run is stored in the file itself, nothing keeps gc from what it reads."""
     versions.require_kept(store, version_id)
-    if store.value("SELECT pruned FROM snapshot WHERE id = ?", snapshot):
+    if snapshots.is_pruned(store, snapshot):
         raise InputError(f"an import and gc have done away with snapshot {snapshot}; try again")
 
 
@@ -135,13 +150,15 @@ def discard_run(work: Job, number: int) -> None:
     with work.writing():
         # From here on it is unfinished and fits no input: a kill cannot leave half a run as whole.
         RunRow.update(finished=None, input_digest="").where(RunRow.id == number).execute()
-    empty_run(work.store, number)
+    empty_run(work, number)
     with work.writing():
         RunRow.delete_by_id(number)
 
 
 def is_side_file(store: Store) -> bool:
-    return bool(store.value("SELECT pruned FROM snapshot ORDER BY id DESC LIMIT 1"))
+    return bool(
+        store.scalar(SnapshotRow.select(SnapshotRow.pruned).order_by(SnapshotRow.id.desc()))
+    )
 
 
 def prepare_side_file(side: Store, content: Content, snapshot: SnapshotInfo) -> int:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..records import digest_of
 from ..scheme import Notation, Scheme, SchemeClass
+from .ancestry import ancestry
 from .connection import Store
 from .models import CachedSchemeRow, SchemeRow
 
@@ -16,16 +17,14 @@ class StoredScheme(Scheme):
     """A scheme that reads its rows when they are first needed."""
 
     def __init__(self, store: Store, number: int) -> None:
-        chain = store.rows(
-            """WITH RECURSIVE chain AS (
-                 SELECT * FROM scheme WHERE id = ?
-                 UNION ALL SELECT s.* FROM scheme s JOIN chain ON s.id = chain.extends_id)
-               SELECT id, notation, release, digest FROM chain ORDER BY id DESC""",
-            number,
+        columns = SchemeRow.notation, SchemeRow.release, SchemeRow.digest
+        [(notation, release, self.digest)] = store.fetch(
+            SchemeRow.select(*columns).where(SchemeRow.id == number)
         )
-        self.store, (self.id, notation, release, self.digest) = store, chain[0]
         super().__init__((), notation, release)
-        self.chain = ",".join(str(row[0]) for row in chain)
+        self.store, self.id = store, number
+        ids = store.column(ancestry(SchemeRow.extends, SchemeRow.id == number))
+        self.chain = ",".join(map(str, ids))
         self.classes = _StoredClasses(store, self.chain, at_once=notation != "ontology")
         del self.replaced
 
@@ -131,7 +130,9 @@ def save_scheme(store: Store, scheme: Scheme, last: StoredScheme | None = None) 
 
 
 def cached_scheme(store: Store, notation: Notation) -> StoredScheme | None:
-    number = store.value("SELECT scheme_id FROM cached_scheme WHERE notation = ?", notation)
+    number = store.scalar(
+        CachedSchemeRow.select(CachedSchemeRow.scheme).where(CachedSchemeRow.notation == notation)
+    )
     return None if number is None else stored_scheme(store, number)
 
 

@@ -55,7 +55,8 @@ class Spool:
         aliases: Iterable[str] = (),
     ) -> None:
         """A name that comes again with the same sequence is the same query."""
-        row = self.count + 1, query.name, line, *query[1:5]
+        given = query.sequence, query.description, query.problem, query.accession
+        row = self.count + 1, query.name, line, *given
         if self._scratch.execute(
             "INSERT OR IGNORE INTO query VALUES (?,?,?,?,?,?,?)", row
         ).rowcount:

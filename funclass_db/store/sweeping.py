@@ -1,49 +1,56 @@
 """Freeing rows that nothing refers to, in short transactions.
 
 Each step tests and deletes in one statement, so it is safe beside any writer, and a kill between
-steps only leaves some rubbish for the next sweep.
+steps only leaves some unused rows for the next sweep. Each is a batch of a job, so a job that was
+taken over deletes nothing more.
 """
 
 from collections import Counter
+from typing import Any
+
+from peewee import SQL, fn
 
 from .. import progress
-from . import models
-from .connection import Store
-from .jobs import clear_dead_jobs
+from .ancestry import ancestry
+from .jobs import Job
 from .models import (
     BaseRow,
     EntryRow,
+    EvaluationRow,
     HitListRow,
+    InstanceRow,
+    JobRow,
     MappingRow,
     OrganismRow,
     PhraseRow,
+    QueryRow,
+    RunRow,
     SchemeRow,
     SequenceRow,
+    SnapshotRow,
     TermListRow,
     TermRow,
+    VersionRow,
     WordSetRow,
 )
 
 _STEP = 20_000
 
 
-def collect_garbage(store: Store) -> Counter[str]:
+def collect_garbage(work: Job) -> Counter[str]:
     """Rows freed, by table. Call it as the exclusive job."""
-    clear_dead_jobs(store)
-    drop_unfinished_snapshot(store)
-    freed = Counter({"version": _sweep_versions(store)})
-    freed["base"] = _sweep(store, BaseRow, "name IS NULL")
-    freed["hit_list"] = _sweep(store, HitListRow, step=_STEP // 20)
-    freed["snapshot"] = _prune_snapshots(store)
-    # An import that is waiting its turn has not begun, so every `until` here is a finished one.
-    in_no_snapshot = """(since IS NULL OR until IS NOT NULL AND NOT EXISTS (
-        SELECT 1 FROM snapshot s WHERE NOT pruned AND s.id >= since AND s.id < until))"""
-    freed["entry"] = _sweep(store, EntryRow, in_no_snapshot)
-    freed["mapping"] = _sweep(store, MappingRow, in_no_snapshot)
-    while schemes := _sweep(store, SchemeRow, step=1):  # freeing one may free what it extends
+    drop_unfinished_snapshot(work)
+    freed = Counter({"version": _sweep_versions(work)})
+    freed["base"] = _sweep(work, BaseRow, BaseRow.name.is_null())
+    freed["hit_list"] = _sweep(work, HitListRow, step=_STEP // 20)
+    freed["snapshot"] = _prune_snapshots(work)
+    freed["entry"] = _sweep(work, EntryRow, _in_no_snapshot(EntryRow))
+    freed["mapping"] = _sweep(work, MappingRow, _in_no_snapshot(MappingRow))
+    while schemes := _sweep(work, SchemeRow, step=1):  # freeing one may free what it extends
         freed["scheme"] += schemes
-    freed["word_set"] = _sweep(store, WordSetRow, step=1)
-    freed += sweep_values(store)
+    freed["word_set"] = _sweep(work, WordSetRow, step=1)
+    freed += sweep_values(work)
+    store = work.store
     while store.value("PRAGMA freelist_count") and store.value("PRAGMA auto_vacuum"):
         with store.reading():
             # Run as a script: `execute` would take the pragma one step, which frees one page.
@@ -51,87 +58,94 @@ def collect_garbage(store: Store) -> Counter[str]:
     return freed
 
 
-def sweep_values(store: Store) -> Counter[str]:
+def sweep_values(work: Job) -> Counter[str]:
     tables = SequenceRow, PhraseRow, OrganismRow, TermListRow, TermRow
-    return Counter({table._meta.table_name: _sweep(store, table) for table in tables})
+    return Counter({table._meta.table_name: _sweep(work, table) for table in tables})
 
 
-def drop_unfinished_snapshot(store: Store) -> None:
+def drop_unfinished_snapshot(work: Job) -> None:
     """Undo an import that did not end. Call it as the exclusive job."""
-    number = store.value("SELECT id FROM snapshot WHERE created IS NULL")
-    if number is None:
+    unfinished = SnapshotRow.select(SnapshotRow.id).where(SnapshotRow.created.is_null())
+    if (number := work.store.scalar(unfinished)) is None:
         return
-    for table in ("entry", "mapping"):
-        some = f"id IN (SELECT id FROM {table} WHERE %s = {number} LIMIT {_STEP})"
-        _until_done(store, f"DELETE FROM {table} WHERE {some % 'since'}")
-        _until_done(store, f"UPDATE {table} SET until = NULL WHERE {some % 'until'}")
-    _until_done(store, f"DELETE FROM snapshot WHERE id = {number}")
+    for table in (EntryRow, MappingRow):
+        _until_done(work, table.delete().where(_some(table.id, table.since == number)))
+        _until_done(work, table.update(until=None).where(_some(table.id, table.until == number)))
+    _changed(work, SnapshotRow.delete().where(SnapshotRow.id == number))
 
 
-def empty_run(store: Store, run: int) -> None:
-    some = f"SELECT id FROM query WHERE run_id = {run} LIMIT {_STEP}"
-    _until_done(store, f"DELETE FROM query WHERE id IN ({some})")
+def empty_run(work: Job, run: int) -> None:
+    _until_done(work, QueryRow.delete().where(_some(QueryRow.id, QueryRow.run == run)))
 
 
-def _sweep_versions(store: Store) -> int:
-    """Versions of deleted bases and of killed trainers, unless a run or a branch needs them."""
-    with store.writing():
-        # Taken out of their base first, so that nothing new can come to depend on them.
-        doomed = store.rows(
-            """WITH RECURSIVE needed(id) AS (
-                 SELECT v.id FROM version v LEFT JOIN base b ON b.id = v.base_id
-                 WHERE b.name IS NOT NULL OR v.job_id IS NOT NULL
-                 UNION SELECT version_id FROM run
-                 UNION SELECT parent_id FROM version JOIN needed USING (id)
-                   WHERE parent_id IS NOT NULL)
-               SELECT id FROM version WHERE id NOT IN needed ORDER BY id DESC"""
-        )
-        ids = [number for (number,) in doomed]
-        store.rows_in("DELETE FROM evaluation WHERE version_id IN ({})", ids)
-        store.rows_in("UPDATE version SET base_id = NULL, number = NULL WHERE id IN ({})", ids)
-    for number in ids:
-        mine = f"version_id = {number}"
-        some = f"SELECT accession FROM instance WHERE {mine} LIMIT {_STEP}"
-        _until_done(store, f"DELETE FROM instance WHERE {mine} AND accession IN ({some})")
-        _until_done(store, f"DELETE FROM version WHERE id = {number}")
-    return len(ids)
-
-
-def _prune_snapshots(store: Store) -> int:
-    """Let go of those that no run used and no job may be reading. Our own job holds the newest."""
-    return _until_done(
-        store,
-        """UPDATE snapshot SET pruned = 1 WHERE NOT pruned AND id > 0
-           AND id < (SELECT min(snapshot_id) FROM job)
-           AND id NOT IN (SELECT snapshot_id FROM run)""",
+def _in_no_snapshot(table: Any) -> Any:
+    # An import that is waiting its turn has not begun, so every `until` here is a finished one.
+    holding = SnapshotRow.select(SQL("1")).where(
+        ~SnapshotRow.pruned, SnapshotRow.id >= table.since, SnapshotRow.id < table.until
     )
+    return table.since.is_null() | (table.until.is_null(False) & ~fn.EXISTS(holding))
 
 
-def _sweep(store: Store, table: type[models.Table], where: str = "1", step: int = _STEP) -> int:
-    """Delete the rows that meet the condition and that no foreign key needs."""
-    name = table._meta.table_name
-    for key, holder in table._meta.backrefs.items():
+def _sweep_versions(work: Job) -> int:
+    """Versions of deleted bases and of killed trainers, unless a run or a branch needs them."""
+    in_use = (
+        VersionRow.base.in_(BaseRow.select(BaseRow.id).where(BaseRow.name.is_null(False)))
+        | VersionRow.job.is_null(False)
+        | VersionRow.id.in_(RunRow.select(RunRow.version))
+    )
+    with work.writing():
+        needed = work.store.column(ancestry(VersionRow.parent, in_use))
+        stored = work.store.column(VersionRow.select(VersionRow.id))
+        unused = sorted(set(stored) - set(needed), reverse=True)
+        # Taken out of their base first, so that nothing new can come to depend on them.
+        for number in unused:
+            EvaluationRow.delete().where(EvaluationRow.version == number).execute()
+            VersionRow.update(base=None, number=None).where(VersionRow.id == number).execute()
+    for number in unused:
+        own = InstanceRow.version == number
+        _until_done(work, InstanceRow.delete().where(own, _some(InstanceRow.accession, own)))
+        _changed(work, VersionRow.delete().where(VersionRow.id == number))
+    return len(unused)
+
+
+def _prune_snapshots(work: Job) -> int:
+    """Let go of those that no run used and no job may be reading. Our own job holds the newest."""
+    unused = SnapshotRow.update(pruned=True).where(
+        ~SnapshotRow.pruned,
+        SnapshotRow.id > 0,
+        SnapshotRow.id < JobRow.select(fn.min(JobRow.snapshot)),
+        SnapshotRow.id.not_in(RunRow.select(RunRow.snapshot)),
+    )
+    return _changed(work, unused)
+
+
+def _sweep(work: Job, table: Any, *conditions: Any, step: int = _STEP) -> int:
+    """Delete the rows that meet the conditions and that no foreign key needs."""
+    store, name, unused = work.store, table._meta.table_name, list(conditions)
+    for key, model in table._meta.backrefs.items():
         if key.on_delete != "CASCADE":
-            source = holder._meta.table_name
-            where += (
-                f" AND NOT EXISTS (SELECT 1 FROM {source} r WHERE r.{key.column_name} = {name}.id)"
-            )
+            holder = model.alias()
+            referring = holder.select(SQL("1")).where(getattr(holder, key.name) == table.id)
+            unused.append(~fn.EXISTS(referring))
     freed, end = 0, store.next_id(name)
-    for start in range(store.value(f"SELECT coalesce(min(id), 1) FROM {name}"), end, step):
+    for start in range(store.scalar(table.select(fn.min(table.id))) or 1, end, step):
         progress.report(f"Sweeping {name}", start, end)
-        rubbish = f"FROM {name} WHERE id >= {start} AND id < {start + step} AND {where}"
-        if store.value(f"SELECT 1 {rubbish} LIMIT 1"):
-            freed += _changed(store, f"DELETE {rubbish}")
+        in_step = table.id >= start, table.id < start + step, *unused
+        if store.scalar(table.select(table.id).where(*in_step)):
+            freed += _changed(work, table.delete().where(*in_step))
     return freed
 
 
-def _until_done(store: Store, sql: str) -> int:
-    total = 0
-    while changed := _changed(store, sql):
-        total += changed
-    return total
+def _some(key: Any, condition: Any) -> Any:
+    """One step's worth of the rows that meet the condition."""
+    return key.in_(key.model.select(key).where(condition).limit(_STEP))
 
 
-def _changed(store: Store, sql: str) -> int:
-    with store.writing():
-        return int(store.database.execute_sql(sql).rowcount)
+def _until_done(work: Job, query: Any) -> None:
+    while _changed(work, query):
+        pass
+
+
+def _changed(work: Job, query: Any) -> int:
+    with work.writing():
+        return int(query.execute())

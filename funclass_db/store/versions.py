@@ -1,11 +1,15 @@
 """Bases, their versions and their tags, by name."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from peewee import Value, fn
 
 from ..errors import InputError, NotFoundError
+from .ancestry import ancestry
 from .connection import Store
-from .models import BaseRow, TagRow
+from .models import BaseRow, LeftOutRow, TagRow, VersionRow
 
 _NAME = re.compile(r"(?!\d+\Z)\w[\w.+ -]*(?<! )\Z")
 
@@ -46,40 +50,49 @@ def check_name(kind: str, name: str) -> None:
         )
 
 
-def _select(store: Store, where: str, *parameters: object) -> list[VersionInfo]:
-    rows = store.rows(
-        f"""SELECT b.label, v.number, v.instances, v.active, v.negatives, v.origin, v.message,
-              v.created, (SELECT group_concat(name, '@') FROM tag WHERE version_id = v.id),
-              v.label_source, v.collection, v.closed_scheme, v.digest, v.instances_digest, v.id,
-              v.parent_id, v.scheme_id, v.word_set_id
-            FROM version v JOIN base b ON b.id = v.base_id WHERE {where}""",
-        *parameters,
-    )
-    return [
-        VersionInfo(*row)._replace(
-            tags=tuple(sorted(row[8].split("@"))) if row[8] else (), closed_scheme=bool(row[11])
-        )
-        for row in rows
-    ]
+def require_unversioned(name: str) -> None:
+    """For calls that change a base."""
+    if "@" in name:
+        raise InputError(f"history is never rewritten: name the base without a version, not {name}")
+
+
+def _listing() -> Any:
+    """The columns of `VersionInfo`, with the tags in one text."""
+    tags = TagRow.select(fn.group_concat(TagRow.name, "@")).where(TagRow.version == VersionRow.id)
+    joined = {"base": BaseRow.label, "tags": tags}
+    columns = [joined[n] if n in joined else getattr(VersionRow, n) for n in VersionInfo._fields]
+    return VersionRow.select(*columns).join(BaseRow)
+
+
+def _read(store: Store, listing: Any) -> list[VersionInfo]:
+    stored: Iterator[Any] = map(VersionInfo._make, store.fetch(listing))
+    return [v._replace(tags=tuple(sorted(v.tags.split("@"))) if v.tags else ()) for v in stored]
+
+
+def _first(store: Store, listing: Any) -> VersionInfo | None:
+    return next(iter(_read(store, listing.limit(1))), None)
+
+
+def _of_base(name: str) -> Any:
+    return _listing().where(BaseRow.name == name).order_by(VersionRow.number.desc())
 
 
 def newest(store: Store, name: str) -> VersionInfo | None:
-    return next(iter(_select(store, "b.name = ? ORDER BY v.number DESC LIMIT 1", name)), None)
+    return _first(store, _of_base(name))
 
 
 def bases(store: Store) -> list[VersionInfo]:
     """The newest version of each base."""
-    return _select(
-        store,
-        """v.id IN (SELECT (SELECT id FROM version WHERE base_id = base.id ORDER BY number DESC)
-                    FROM base WHERE name IS NOT NULL) ORDER BY b.name""",
-    )
+    base, version = BaseRow.alias(), VersionRow.alias()
+    last = version.select(version.id).where(version.base == base.id).order_by(version.number.desc())
+    heads = base.select(last).where(base.name.is_null(False))
+    return _read(store, _listing().where(VersionRow.id.in_(heads)).order_by(BaseRow.name))
 
 
 def history(store: Store, name: str) -> list[VersionInfo]:
     """A base's versions up to the one named, newest first."""
     last = find(store, name)
-    return _select(store, "b.name = ? AND v.number <= ? ORDER BY 2 DESC", last.base, last.number)
+    return _read(store, _of_base(last.base).where(VersionRow.number <= last.number))
 
 
 def find(store: Store, name: str) -> VersionInfo:
@@ -90,45 +103,40 @@ def find(store: Store, name: str) -> VersionInfo:
         raise NotFoundError("base", base, (each.base for each in bases(store)))
     if not at:
         return head
-    found = _select(
-        store,
-        "b.name = ? AND (v.number = ? OR v.id ="
-        " (SELECT version_id FROM tag WHERE base_id = b.id AND name = ?))",
-        base,
-        version if version.isdigit() else None,
-        version,
-    )
+    if version.isdigit():
+        wanted = VersionRow.number == Value(version, converter=False)  # as text, it cannot overflow
+    else:
+        wanted = VersionRow.id.in_(TagRow.select(TagRow.version).where(TagRow.name == version))
+    found = _first(store, _of_base(base).where(wanted))
     if not found:
         tags = [f"{base}@{tag}" for each in history(store, base) for tag in each.tags]
         raise NotFoundError("version", name, [str(head)] if version.isdigit() else tags)
-    return found[0]
+    return found
 
 
 def by_id(store: Store, number: int) -> VersionInfo:
-    return _select(store, "v.id = ?", number)[0]
+    return _read(store, _listing().where(VersionRow.id == number))[0]
 
 
 def with_digest(store: Store, digest: str, base: str, number: int) -> VersionInfo | None:
     """A version with this content; of several, the one best fitting the name it had elsewhere."""
-    order = "ORDER BY b.name IS NULL, b.label != ?, v.number != ?, v.id"
-    return next(iter(_select(store, f"v.digest = ? {order}", digest, base, number)), None)
+    order = (
+        BaseRow.name.is_null(),
+        BaseRow.label != base,
+        VersionRow.number != number,
+        VersionRow.id,
+    )
+    return _first(store, _listing().where(VersionRow.digest == digest).order_by(*order))
 
 
 def require_kept(store: Store, version_id: int) -> None:
-    if not store.value("SELECT base_id FROM version WHERE id = ?", version_id):
+    if not store.scalar(VersionRow.select(VersionRow.base).where(VersionRow.id == version_id)):
         raise InputError("the base has been deleted meanwhile")
 
 
 def line_of(store: Store, version_id: int) -> list[int]:
     """A version and all that it builds on. A child's id is always above its parent's."""
-    rows = store.rows(
-        """WITH RECURSIVE line(id) AS (
-             SELECT ? UNION ALL
-             SELECT parent_id FROM version JOIN line USING (id) WHERE parent_id IS NOT NULL)
-           SELECT id FROM line""",
-        version_id,
-    )
-    return [number for (number,) in rows]
+    return store.column(ancestry(VersionRow.parent, VersionRow.id == version_id))
 
 
 def tag(store: Store, name: str, tag_name: str, *, move: bool) -> VersionInfo:
@@ -146,6 +154,7 @@ def tag(store: Store, name: str, tag_name: str, *, move: bool) -> VersionInfo:
 
 def delete_base(store: Store, name: str) -> None:
     """Free the name. Its versions stay for as long as a branch or a run needs them."""
+    require_unversioned(name)
     with store.writing():
         base = BaseRow.get(name=find(store, name).base)
         TagRow.delete().where(TagRow.base == base).execute()
@@ -154,5 +163,5 @@ def delete_base(store: Store, name: str) -> None:
 
 
 def left_out(store: Store, version: VersionInfo) -> list[tuple[int, str, str, str]]:
-    sql = "SELECT line, key, label, cause FROM left_out WHERE version_id = ? ORDER BY id"
-    return store.rows(sql, version.id)
+    query = LeftOutRow.select(LeftOutRow.line, LeftOutRow.key, LeftOutRow.label, LeftOutRow.cause)
+    return store.fetch(query.where(LeftOutRow.version == version.id).order_by(LeftOutRow.id))

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 
+from peewee import fn
+
 from ..errors import NotFoundError
 from ..records import digest_of
 from ..support.annotation_text import description, recognisable_words
 from .connection import Store
-from .models import WordCollectionRow, WordSetRow
+from .models import WordCollectionRow, WordRow, WordSetRow
 from .reference import Reference
 
 DEFAULT_COLLECTION = "default"
@@ -33,12 +35,11 @@ def save_words(store: Store, words: Collection[str]) -> int:
 
 def collections(store: Store) -> dict[str, int]:
     """The size of each collection."""
-    return dict(
-        store.rows(
-            "SELECT name, (SELECT count(*) FROM word w WHERE w.word_set_id = c.word_set_id)"
-            " FROM word_collection c ORDER BY name"
-        )
+    size = WordRow.select(fn.count(WordRow.text)).where(
+        WordRow.word_set == WordCollectionRow.word_set
     )
+    query = WordCollectionRow.select(WordCollectionRow.name, size)
+    return dict(store.fetch(query.order_by(WordCollectionRow.name)))
 
 
 def collection(store: Store, name: str) -> frozenset[str]:

@@ -223,25 +223,25 @@ def test_search_works_without_a_cache(families, empty_cache):
     assert search(reference, ancestors[:3]) == expected
 
 
-def test_twins_come_first_and_strains_crowd_out_nothing():
+def test_duplicates_come_first_and_strains_crowd_out_nothing():
     rng = random.Random(4)
     query = protein(rng, 200)
-    targets = {f"twin{n:03}": query for n in range(100)} | {"a_longer": query + "GG"}
+    targets = {f"same{n:03}": query for n in range(100)} | {"a_longer": query + "GG"}
     targets |= dict.fromkeys((f"strain{n:03}" for n in range(100)), mutated(rng, query, 0.05))
     targets |= {f"other{n}": mutated(rng, query, 0.3) for n in range(50)}
     (hits,) = search(targets, [query])
     names = [hit.subject for hit in hits]
-    assert names[:101] == [*(f"twin{n:03}" for n in range(100)), "a_longer"]
+    assert names[:101] == [*(f"same{n:03}" for n in range(100)), "a_longer"]
     assert names[101:134] == [f"strain{n:03}" for n in range(33)]
     assert len(names) == 100 + 64
     assert len({targets[name] for name in names[100:]}) == 32
 
 
 @pytest.mark.parametrize("sequence", ["M", "Q" * 80, "MKUOBZJXLLAGHW"])
-def test_any_sequence_finds_its_twin(sequence):
-    (hits,) = search({"twin": sequence, "other": "ACDEFGHIKL"}, [sequence])
+def test_any_sequence_finds_its_duplicate(sequence):
+    (hits,) = search({"same": sequence, "other": "ACDEFGHIKL"}, [sequence])
     assert [(hit.subject, hit.identity, hit.length) for hit in hits] == [
-        ("twin", 1.0, len(sequence))
+        ("same", 1.0, len(sequence))
     ]
 
 

@@ -43,15 +43,15 @@ COMMANDS = {
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    """A folder with a database in use, some rubbish in it, and input for every command."""
+    """A folder with a database in use, some unused rows, and input for every command."""
     folder = tmp_path_factory.mktemp("lab")
     entries = list(read_entries(MYCOPLASMA))
     with funclass_db.open(folder / "funclass.db") as db:
         db.import_entries(MYCOPLASMA)
         db.train("ec", source="ec").classify(QUERIES, method="funclass")
         own = {f"g{n}": protein(n) for n in range(400)}
-        db.train("rubbish", dict.fromkeys(own, "A"), sequences=own)
-        db.delete_base("rubbish")
+        db.train("unused", dict.fromkeys(own, "A"), sequences=own)
+        db.delete_base("unused")
     release = {e.accession: {"name": f"New {e.name}", "sequence": e.sequence} for e in entries[50:]}
     entry_table(folder / "release.tsv", release)
     write(folder / "labels.tsv", *([e.accession, f"1.1.1.{n % 9}"] for n, e in enumerate(entries)))

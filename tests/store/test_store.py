@@ -75,8 +75,8 @@ def test_reading_commands_make_no_file(cli, tmp_path):
 
 
 def test_a_migration_backs_up_first_and_is_all_or_nothing(used, monkeypatch):
-    def step(store):
-        store.rows("ALTER TABLE base ADD COLUMN owner TEXT")
+    def step(file):
+        file.rows("ALTER TABLE base ADD COLUMN owner TEXT")
         if failing:
             raise KeyboardInterrupt
 

@@ -22,7 +22,7 @@ class Bans(NamedTuple):
 
 
 class Labels(NamedTuple):
-    """The members' classes, as the roster has them."""
+    """The members' classes."""
 
     labelling_of: Ints
     labellings: Rows

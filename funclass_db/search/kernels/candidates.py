@@ -65,7 +65,12 @@ def segment_of(segments: Sequence[Segment], count: int, target: int) -> Segment:
 
 @kernel
 def rank_targets(
-    segments: Sequence[Segment], count: int, scratch: Scratch, found: int, twin: int, limit: int
+    segments: Sequence[Segment],
+    count: int,
+    scratch: Scratch,
+    found: int,
+    duplicate: int,
+    limit: int,
 ) -> int:
     """Put the best rows of `found` in `ranking`. Digests break ties, being the same anywhere."""
     ranking = scratch.ranking
@@ -75,7 +80,9 @@ def rank_targets(
         target = row[0]
         scratch.slots[target] = 0
         key = chain(row)[0] << TIE_BITS
-        if target == twin or (size == limit and key + (1 << TIE_BITS) <= ranking[2 * size - 2]):
+        if target == duplicate or (
+            size == limit and key + (1 << TIE_BITS) <= ranking[2 * size - 2]
+        ):
             continue
         segment = segment_of(segments, count, target)
         key |= segment.digests[2 * (target - segment.first)] & ((1 << TIE_BITS) - 1)

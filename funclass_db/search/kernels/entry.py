@@ -122,11 +122,11 @@ def search(
         query = advance(batch.residues, at(batch.starts, number))
         length = at(batch.starts, number + 1) - at(batch.starts, number) - MARGIN
         prepare_query(query, length, scratch)
-        twin, least = batch.twins[number], batch.least_diagonal[number]
-        if twin >= 0:  # needs no seed, so that it is found however short or repetitive
+        duplicate, least = batch.duplicates[number], batch.least_diagonal[number]
+        if duplicate >= 0:  # needs no seed, so that it is found however short or repetitive
             path = whole_path(query, length)
             row = advance(batch.alignments, written * COLUMNS)
-            row[0], row[1], row[2], row[3] = number, twin, 0, 1000 * path.score
+            row[0], row[1], row[2], row[3] = number, duplicate, 0, 1000 * path.score
             write_path(row, Pair(query, length, query, length), path)
             written += 1
 
@@ -135,7 +135,9 @@ def search(
             found = find_diagonals(
                 query, length, least, segments[part], copies[0], settings, scratch, found
             )
-        ranked = rank_targets(segments, segment_count, scratch, found, twin, settings.candidates)
+        ranked = rank_targets(
+            segments, segment_count, scratch, found, duplicate, settings.candidates
+        )
         for rank in range(ranked):
             stretches = advance(scratch.found, scratch.ranking[2 * rank + 1] * FOUND_WORDS)
             target = stretches[0]
