@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 PathLike = str | os.PathLike[str]
@@ -111,19 +111,54 @@ class Instance(NamedTuple):
     """False once compaction has set it aside: it then serves only for calibration."""
 
 
+class SearchResult(NamedTuple):
+    hits: tuple[Hit, ...] = ()
+    """In the reference."""
+    own_hits: tuple[Hit, ...] = ()
+    """Among the instances that the reference lacks."""
+
+
+class Homologues(NamedTuple):
+    hits: tuple[Hit, ...] = ()
+    """Those that count, best first."""
+    found: SearchResult = SearchResult()
+    """All of them, as a run keeps them."""
+
+
+ANNOTATION, DOMAINS, HOMOLOGY = "annotation", "domains", "homology"
+
+
 @dataclass(frozen=True, slots=True)
 class Query:
-    """All the evidence that a method has about one protein."""
+    """All that a method is told about one protein."""
 
     name: str
     sequence: str = ""
-    entry: Entry | None = None
-    """Its own annotation, when a cached entry is classified."""
-    hits: tuple[Hit, ...] = ()
-    """Best first."""
-    domains: tuple[str, ...] | None = None
-    """Its InterPro ids; None when no scan was given."""
+    evidence: Mapping[str, Any] = field(default_factory=dict)
+    """Each source's value, by the source's name."""
     problem: str = ""
+
+    @property
+    def entry(self) -> Entry | None:
+        """Its own annotation, when a cached entry is classified."""
+        return self.evidence.get(ANNOTATION)
+
+    @property
+    def domains(self) -> tuple[str, ...] | None:
+        """Its InterPro ids; None when no scan was given."""
+        return self.evidence.get(DOMAINS)
+
+    @property
+    def hits(self) -> tuple[Hit, ...]:
+        homologues: Homologues = self.evidence.get(HOMOLOGY) or Homologues()
+        return homologues.hits
+
+    def with_evidence(self, source: str, value: object) -> "Query":
+        return replace(self, evidence={**self.evidence, source: value})
+
+    def with_hits(self, hits: tuple[Hit, ...]) -> "Query":
+        found = self.evidence.get(HOMOLOGY, Homologues()).found
+        return self.with_evidence(HOMOLOGY, Homologues(hits, found))
 
 
 @dataclass(frozen=True, slots=True)

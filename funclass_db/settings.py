@@ -8,6 +8,9 @@ from .errors import InputError, NotFoundError
 Accuracy = Literal["high", "medium", "low"]
 THRESHOLDS: dict[Accuracy, float] = {"high": 0.8, "medium": 0.5, "low": 0.2}
 
+SEARCH_REVISION = 1
+"""Raised whenever the same query and targets may give other hits."""
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:

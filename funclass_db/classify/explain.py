@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import NotFoundError
 from ..methods.calling import threshold
-from ..methods.protocol import BELOW_THRESHOLD, NO_HIT, NO_SIMILAR_INSTANCE
+from ..methods.protocol import BELOW_THRESHOLD, LOWEST_SCORE, NO_HIT, NO_SIMILAR_INSTANCE
 from ..records import Hit
 from ..results import Call, Outcome, RunInfo
 from ..scheme import Scheme
@@ -121,12 +121,13 @@ def _summary(outcome: Outcome, run: RunInfo) -> str:
         return f"Called {called}. Grounds: {reason}."
     if outcome.submission.problem:
         return f"Stopped at the input: {reason}."
-    if reason == BELOW_THRESHOLD:
+    if reason == BELOW_THRESHOLD and scores:
         return (
             f"Stopped at the threshold: no telling class reaches {threshold(run.settings)}"
             f" (the highest confidence is {max(scores.values()):.2f})."
         )
     steps = {
+        BELOW_THRESHOLD: f"Stopped at the threshold: no class reaches {LOWEST_SCORE}.",
         NO_HIT: "Stopped at the search: no hit is strong enough to use.",
         NO_SIMILAR_INSTANCE: "Stopped at the base: no instance is similar enough.",
     }

@@ -1,22 +1,24 @@
 """Queries through search, method and threshold into a stored run."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import progress
 from ..errors import InputError, NotFoundError
 from ..evidence.base_view import BaseView
-from ..evidence.hit_search import SearchResult
-from ..methods import method_named
+from ..evidence.homology import without_same_hits
+from ..evidence.sources import Sources
 from ..methods.calling import calls, threshold
 from ..methods.protocol import BELOW_THRESHOLD, Method
-from ..records import ClassScores, PathLike, Query, digest_of
+from ..methods.registry import declared, refuse_unused
+from ..records import HOMOLOGY, ClassScores, PathLike, Query, digest_of
 from ..results import BestHit, Outcome, RunInfo, Submission
 from ..settings import Settings
 from ..store import outcomes, runs
@@ -30,8 +32,11 @@ from ..support.memory import few_collections
 from .inputs import InputReader, Inputs
 
 BATCH = 500
-_CHANCE_EVALUE = 1e-3
-_Searched = tuple[list[Submission], list[SearchResult]]
+
+
+class _Batch(NamedTuple):
+    submissions: list[Submission]
+    queries: list[Query]
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ def classify(
     fetch: Callable[[Collection[str]], Reference] | None = None,
 ) -> tuple[Store, RunInfo]:
     """The finished run, and the file that holds it."""
-    method_named(settings.method)
+    _check_settings(settings)
     with spool() as queries:
         reader = InputReader(queries, content, Reference(content.store, snapshot), fetch)
         reader.read(inputs)
@@ -70,6 +75,7 @@ def classify(
 def reclassify(
     run: RunInfo, content: Content, settings: Settings, how: Execution
 ) -> tuple[Store, RunInfo]:
+    _check_settings(settings)
     store = content.store
     work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
     work.hits_are_stored = settings.sensitive == run.settings.sensitive
@@ -110,7 +116,8 @@ class _Work:
                 sensitive=self.settings.sensitive,
                 threads=self.how.threads,
             )
-            method = method_named(self.settings.method)(view, self.settings)
+            method = declared(self.settings.method).load()(view, self.settings)
+            sources = Sources(view)
             parameters = self._parameters(target, view, method, input_digest)
             if not broken:
                 run = runs.start_run(work, parameters, source)
@@ -121,12 +128,12 @@ class _Work:
 
             scheme, done = runs.scheme_of(target, run), run.queries
             try:
-                with closing(self._searched(view, islice(queries, done, None))) as batches:
+                with closing(self._batches(sources, islice(queries, done, None))) as batches:
                     progress.report("Classifying", done, total)
-                    for batch, found in batches:
-                        results = classify_batch(view, method, self.settings, batch, found)
+                    for batch in batches:
+                        results = _outcomes(view, sources, method, self.settings, batch)
                         outcomes.append_outcomes(work, run.number, parameters, scheme, results)
-                        done += len(batch)
+                        done += len(results)
                         progress.report("Classifying", done, total)
                 runs.require_kept(store, self.content.version.id, self.reference.number)
             except InputError:
@@ -141,7 +148,7 @@ class _Work:
         version = self.content.version.id
         if target is not self.content.store:
             version = runs.prepare_side_file(target, self.content, self.reference.info)
-        searches = view.homologues.search_key, view.homologues.own_search_key
+        searches = view.hit_search.search_key, view.hit_search.own_search_key
         return runs.RunParameters(
             version, self.reference.number, self.settings, method.revision, input_digest, *searches
         )
@@ -169,21 +176,24 @@ class _Work:
         progress.log.info("No unfinished run has these queries and settings, so a new one begins")
         return None
 
-    def _searched(
-        self, view: BaseView, queries: Iterable[Submission]
-    ) -> Generator[_Searched, None, None]:
-        """Batches with their hits. The next is searched while this one is scored and stored."""
+    def _batches(
+        self, sources: Sources, queries: Iterable[Submission]
+    ) -> Generator[_Batch, None, None]:
+        """Batches with their evidence. The next is searched while this one is scored and stored."""
 
-        def search(batch: list[Submission]) -> _Searched:
-            wanted = [query.sequence if query.hits is None else "" for query in batch]
-            return batch, view.homologues.find(wanted)
+        # Whatever the method reads, a run keeps its hits.
+        wanted = declared(self.settings.method).sources
+        names = sources.names if wanted is None else {HOMOLOGY, *wanted}
+
+        def search(batch: list[Submission]) -> _Batch:
+            return _Batch(batch, sources.queries(batch, names))
 
         batches = batched(queries, BATCH)
         if self.how.threads == 1 or self.hits_are_stored:
             yield from map(search, batches)
             return
         with ThreadPoolExecutor(1) as searcher:
-            ahead: deque[Future[_Searched]] = deque()
+            ahead: deque[Future[_Batch]] = deque()
             try:
                 for batch in batches:
                     ahead.append(searcher.submit(copy_context().run, search, batch))
@@ -197,53 +207,29 @@ class _Work:
                 searcher.submit(self.content.store.close)
 
 
-def classify_batch(
-    view: BaseView,
-    method: Method,
-    settings: Settings,
-    batch: Sequence[Submission],
-    found: Sequence[SearchResult],
+def _outcomes(
+    view: BaseView, sources: Sources, method: Method, settings: Settings, batch: _Batch
 ) -> list[Outcome]:
-    entries = view.reference.entries({each.accession for each in batch if each.accession})
-    queries = [
-        Query(
-            each.name,
-            each.sequence,
-            entries.get(each.accession),
-            view.usable(*hits) if each.hits is None else each.hits,
-            each.domains,
-            each.problem,
-        )
-        for each, hits in zip(batch, found, strict=True)
-    ]
-    if settings.ignore_same:
-        queries = view.without_same_hits(queries)
-    verdicts = iter(method.predict([query for query in queries if not query.problem]))
+    queries = without_same_hits(batch.queries, view) if settings.ignore_same else batch.queries
+    predicted = iter(method.predict([query for query in queries if not query.problem]))
     results, at_least = [], threshold(settings)
-    for submission, query, hits in zip(batch, queries, found, strict=True):
-        verdict = ClassScores(reason=query.problem) if query.problem else next(verdicts)
-        called = calls(verdict.scores, view.scheme, at_least)
-        if verdict.scores and not called:
-            verdict = replace(verdict, reason=BELOW_THRESHOLD)
-        best = BestHit()
-        if query.hits and (verdict.scores or query.hits[0].evalue < _CHANCE_EVALUE):
-            hit = query.hits[0]
-            shares = hit.identity, hit.query_coverage, hit.subject_coverage
-            best = BestHit(hit.subject, *(share and round(share, 3) for share in shares))
-        given, ignored = submission.hits or hits.hits, set[str]()
-        if settings.ignore_same:
-            ignored = {hit.subject for hit in set(given + hits.own_hits) - set(query.hits)}
-        results.append(
-            Outcome(submission, called, verdict, best, given, hits.own_hits, tuple(sorted(ignored)))
-        )
+    for submission, query in zip(batch.submissions, queries, strict=True):
+        scored = ClassScores(reason=query.problem) if query.problem else next(predicted)
+        called = calls(scored.scores, view.scheme, at_least)
+        if scored.scores and not called:
+            scored = replace(scored, reason=BELOW_THRESHOLD)
+        results.append(sources.store(query, Outcome(submission, called, scored, BestHit())))
     return results
+
+
+def _check_settings(settings: Settings) -> None:
+    declared(settings.method, controls=False)
+    refuse_unused(settings, [settings.method])
 
 
 def _check_taxon(settings: Settings, reference: Reference) -> None:
     if not settings.taxon:
         return
-    if settings.method != "weighted":
-        raise InputError(f"--taxon applies to the weighted method, not to {settings.method}")
     taxa = reference.taxa()
     if settings.taxon.casefold() not in {taxon.casefold() for taxon in taxa}:
         raise NotFoundError("cached entry in the taxon", settings.taxon, taxa)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ..methods import METHODS
+from ..methods.registry import METHODS
 from ..results import Prediction
 from ..run import Run
 from ..scheme import full_title

@@ -13,7 +13,7 @@ from ..errors import InputError, NotFoundError
 from ..evaluation import results
 from ..evaluation.results import Evaluation, Row
 from ..formats.output.tables import TABLE_FORMATS, format_of, write_table
-from ..methods import METHODS
+from ..methods.registry import METHODS
 from ..support.files import text_file
 from .app import (
     BaseName,

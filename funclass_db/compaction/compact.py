@@ -11,8 +11,9 @@ from ..errors import InputError
 from ..evaluation.measures import Estimate, rounded
 from ..evaluation.splits import Fold, draw
 from ..evaluation.tables import Metrics
-from ..evaluation.trials import QueryKind, Trial, method_for_trial, own_proteins
+from ..evaluation.trials import QueryKind, Trial, own_proteins
 from ..evidence.base_view import BaseView
+from ..methods.registry import declared
 from ..progress import log
 from ..records import Instance
 from ..settings import Settings
@@ -58,7 +59,7 @@ class _Options:
     message: str = ""
 
     def __post_init__(self) -> None:
-        method_for_trial(self.method)
+        declared(self.method)
         if not 0 <= self.max_loss <= 1:
             raise InputError(f"a loss lies between 0 and 1, not at {self.max_loss}")
 

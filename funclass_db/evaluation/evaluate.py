@@ -186,12 +186,12 @@ def _all_close_hits(
     search_all(first, entries)
     sequences = [each.sequence for each in entries]
     usual = {
-        s: found.hits for s, found in zip(sequences, first.homologues.find(sequences), strict=True)
+        s: found.hits for s, found in zip(sequences, first.hit_search.find(sequences), strict=True)
     }
     close = partial(splits.close, max_identity=identity)
     longer = past_close_hits(first.reference.targets, usual, close, plan.sensitive, plan.threads)
     for each in versions:
-        each.view.homologues.substitute(longer)
+        each.view.hit_search.substitute(longer)
     return search_all(first, entries)
 
 

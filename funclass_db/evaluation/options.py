@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypedDict, get_args
 
 from ..errors import InputError, NotFoundError
+from ..methods.registry import FREQUENCY, declared, for_method, refuse_unused
 from ..records import PathLike
 from ..settings import Accuracy, Settings
-from .trials import FREQUENCY, QUERY_KINDS, QueryKind, method_for_trial
+from .trials import QUERY_KINDS, QueryKind
 
 if TYPE_CHECKING:
     from ..classify.inputs import Sequences
@@ -82,7 +83,9 @@ class Plan:
             floor = [FREQUENCY] * self.shuffle
             self.methods = listed([*(self.methods or [Settings().method]), *floor])
         for name in self.methods:
-            method_for_trial(name)
+            declared(name)
+        if not self.twelve_way:
+            refuse_unused(self._settings, self.methods)
         if self.kind not in QUERY_KINDS:
             raise NotFoundError("kind of query", self.kind, QUERY_KINDS)
         for name, least in (("folds", 2), ("sample", 1), ("min_proteins", 2), ("threads", 1)):
@@ -114,9 +117,12 @@ class Plan:
         return self.query or ("interpro" if self.twelve_way or self.interpro else "sequence")
 
     def settings(self, method: str) -> Settings:
+        return for_method(self._settings, method)
+
+    @property
+    def _settings(self) -> Settings:
         return Settings(
-            method,
-            self.accuracy,
+            accuracy=self.accuracy,
             sensitive=self.sensitive,
             feature_selection=self.feature_selection,
             weighted_interpro=self.weighted_interpro,

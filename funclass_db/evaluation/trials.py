@@ -1,18 +1,18 @@
 """Asking a method about proteins whose classes it has not been told."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from .. import progress
-from ..evidence.annotation import without_labels
 from ..evidence.base_view import BaseView
-from ..methods import method_named
+from ..evidence.homology import Homology, without_same_hits
+from ..evidence.sources import Sources
 from ..methods.calling import calls, threshold
-from ..methods.protocol import LOWEST_SCORE, Method
+from ..methods.protocol import Method
+from ..methods.registry import declared
 from ..methods.transfer import LabelledHit, labelled_hits
-from ..records import ClassScores, Entry, Hit, Query
+from ..records import ANNOTATION, DOMAINS, ClassScores, Entry, Hit, Query
 from ..scheme import Scheme
 from ..settings import THRESHOLDS, Accuracy, Settings
 from ..support.batching import batched
@@ -25,7 +25,6 @@ QUERY_KINDS: dict[QueryKind, str] = {
     "interpro": "the sequence with its InterPro ids",
     "domains": "the InterPro ids alone",
 }
-FREQUENCY = "frequency"
 BATCH = 500
 
 
@@ -45,30 +44,6 @@ class HeldOutPrediction(NamedTuple):
     """To the best hit that is a classified instance."""
 
 
-class Frequencies:
-    """The floor for any method: every protein gets each class's share of the instances."""
-
-    revision: ClassVar[int] = 1
-
-    def __init__(self, view: BaseView, settings: Settings) -> None:
-        scheme = view.scheme
-        labellings = Counter(each.classes for each in view.instances().values() if each.active)
-        sizes, known = Counter[str](), Counter[str]()
-        for classes, count in labellings.items():
-            sizes.update(dict.fromkeys(scheme.closure(classes), count))
-            known.update(dict.fromkeys({scheme[each].branch for each in classes}, count))
-        shares = {c: n / (known[scheme[c].branch] + labellings[()]) for c, n in sizes.items()}
-        scores = {each: round(share, 3) for each, share in shares.items() if share >= LOWEST_SCORE}
-        self._scored = ClassScores(scores, "class frequencies")
-
-    def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
-        return [self._scored] * len(queries)
-
-
-def method_for_trial(name: str) -> type[Method]:
-    return Frequencies if name == FREQUENCY else method_named(name)
-
-
 def own_proteins(view: BaseView, accessions: Collection[str]) -> dict[str, Protein]:
     """These instances, as they were trained."""
     entries, instances = view.instance_entries(accessions), view.instances(accessions)
@@ -77,12 +52,12 @@ def own_proteins(view: BaseView, accessions: Collection[str]) -> dict[str, Prote
 
 def search_all(view: BaseView, entries: Iterable[Entry]) -> dict[str, tuple[Hit, ...]]:
     """Each entry's hits, less itself. Later searches for the same sequences cost nothing."""
-    view.homologues.remember()
+    view.hit_search.remember()
     wanted, found = list(entries), dict[str, tuple[Hit, ...]]()
     for batch in batched(wanted, BATCH):
         progress.report("Searching", len(found), len(wanted))
-        for entry, hits in zip(batch, view.search([e.sequence for e in batch]), strict=True):
-            found[entry.accession] = tuple(h for h in hits if h.subject != entry.accession)
+        for entry, homologues in zip(batch, Homology(view).held_out(batch), strict=True):
+            found[entry.accession] = homologues.hits
     return found
 
 
@@ -104,13 +79,14 @@ class Trial:
         total = sum(len(fold.tested) for fold in folds)
         for fold in folds:
             view = self.view.without(fold.held_out, hide_entries=True)
+            sources = Sources(view)
             methods = _methods(view, replace(settings, ignore_same=not fold.held_out))
             for batch in batched(fold.tested, BATCH):
                 progress.report(task, len(answers), total)
                 proteins = [self.proteins[each] for each in batch]
-                queries = self._queries(view, [each.entry for each in proteins])
+                queries = self._queries(sources, [each.entry for each in proteins])
                 if not fold.held_out:
-                    queries = view.without_same_hits(queries)
+                    queries = without_same_hits(queries, view)
                 all_scored = {level: method.predict(queries) for level, method in methods.items()}
                 nearest = labelled_hits(view, [query.hits for query in queries])
                 for place, protein in enumerate(proteins):
@@ -138,25 +114,14 @@ class Trial:
             called[level] = tuple(call.class_id for call in reached)
         return HeldOutPrediction(truth, main, called, nearest[0].hit.identity if nearest else None)
 
-    def _queries(self, view: BaseView, entries: list[Entry]) -> list[Query]:
+    def _queries(self, sources: Sources, entries: list[Entry]) -> list[Query]:
         if self.kind == "domains":
-            return [Query(each.accession, domains=each.interpro) for each in entries]
-        return [
-            Query(
-                entry.accession,
-                entry.sequence,
-                without_labels(entry, view) if self.kind == "entry" else None,
-                hits,
-                entry.interpro if self.kind == "interpro" else None,
-            )
-            for entry, hits in zip(
-                entries, view.search([each.sequence for each in entries]), strict=True
-            )
-        ]
+            return sources.held_out([replace(each, sequence="") for each in entries], [DOMAINS])
+        withheld = {"sequence": {ANNOTATION, DOMAINS}, "entry": {DOMAINS}, "interpro": {ANNOTATION}}
+        return sources.held_out(entries, sources.names - withheld[self.kind])
 
 
 def _methods(view: BaseView, settings: Settings) -> dict[Accuracy, Method]:
-    """The 2003 method's levels change its algorithm. For the others they are only thresholds."""
-    levels = THRESHOLDS if settings.method == "funclass" else [settings.accuracy]
-    method = method_for_trial(settings.method)
-    return {level: method(view, replace(settings, accuracy=level)) for level in levels}
+    method = declared(settings.method)
+    levels = THRESHOLDS if method.own_levels else [settings.accuracy]
+    return {level: method.load()(view, replace(settings, accuracy=level)) for level in levels}

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 from ..formats.entries.identifiers import subject_keys
-from ..records import Entry, Hit, Instance, Query, digest_of
+from ..records import Entry, Hit, Instance, Query, SearchResult, digest_of
 from ..scheme import Scheme
 from ..store.content import Content
 from ..store.reference import Reference
@@ -30,7 +29,7 @@ class BaseView:
         threads: int | None = None,
     ) -> None:
         self.content, self.reference, self.threads = content, reference, threads
-        self.homologues = HitSearch(content, reference, sensitive, threads)
+        self.hit_search = HitSearch(content, reference, sensitive, threads)
         self.held_out: frozenset[str] = frozenset()
         self.hidden: frozenset[str] = frozenset()
         self._overrides: Mapping[str, Instance] = {}
@@ -50,7 +49,7 @@ class BaseView:
         return other
 
     def _derived(self) -> Self:
-        self.homologues.remember()  # trials search the same proteins over and over
+        self.hit_search.remember()  # trials search the same proteins over and over
         other = copy(self)
         vars(other).pop("digest", None)
         return other
@@ -59,7 +58,7 @@ class BaseView:
     def digest(self) -> str:
         """Names everything here by content: the key for whatever is fitted."""
         trial = sorted(self.held_out), sorted(self.hidden), sorted(self._overrides.values())
-        return digest_of(f"{self.content.digest} {self.homologues.digest} {trial}").hex()
+        return digest_of(f"{self.content.digest} {self.hit_search.digest} {trial}").hex()
 
     @property
     def reference_digest(self) -> str:
@@ -97,11 +96,18 @@ class BaseView:
         """The revisions that these instances were trained on."""
         return self.content.entries(accessions)
 
-    def entries(self, accessions: Collection[str]) -> dict[str, Entry]:
-        """The entries behind hits that are not `private`; those are `instance_entries`."""
-        wanted = set(accessions) - self.hidden
-        found = self.reference.entries(wanted)
-        return found | self.content.entries(wanted - found.keys())
+    def subjects(self, hits: Iterable[Hit]) -> dict[tuple[str, bool], Entry]:
+        """The entry behind each hit, by its subject and whether it is `private`."""
+        keys = {(hit.subject, hit.private) for hit in hits}
+        wanted = {name for name, private in keys if not private} - self.hidden
+        cached = self.reference.entries(wanted)
+        cached |= self.content.entries(wanted - cached.keys())
+        own = self.content.entries({name for name, private in keys if private})
+        return {
+            (name, private): entry
+            for private, entries in ((False, cached), (True, own))
+            for name, entry in sorted(entries.items())
+        }
 
     def identical(self, sequences: Collection[str]) -> dict[str, list[Instance]]:
         """The instances that have exactly each sequence, in order of accession."""
@@ -116,10 +122,11 @@ class BaseView:
 
     def search(self, sequences: Sequence[str]) -> list[tuple[Hit, ...]]:
         """Hits in the reference and among the base's own proteins, best first."""
-        return [self.usable(*found) for found in self.homologues.find(sequences)]
+        return [self.usable(found) for found in self.hit_search.find(sequences)]
 
-    def usable(self, hits: tuple[Hit, ...], own_hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
+    def usable(self, found: SearchResult) -> tuple[Hit, ...]:
         """Both searches' hits as one list, less what this trial must not see."""
+        hits, own_hits = found
         if own_hits:
             own = [hit for hit in own_hits if hit.subject not in self.held_out]
             hits = tuple(sorted([*hits, *own], key=lambda hit: (-hit.bits, hit.subject)))
@@ -129,24 +136,11 @@ class BaseView:
         """For each query, the accessions that `ignore_same` rules out as instances."""
         twins = self.content.identical({query.sequence for query in queries})
         return [
-            _own_keys(query).union(each.accession for each in twins.get(query.sequence, ()))
+            own_keys(query).union(each.accession for each in twins.get(query.sequence, ()))
             for query in queries
         ]
 
-    def without_same_hits(self, queries: Sequence[Query]) -> list[Query]:
-        """The queries, less their hits to entries with the same accession or exact sequence."""
-        sequences = {query.sequence for query in queries}
-        cached, trained = self.reference.identical(sequences), self.content.identical(sequences)
-        kept = []
-        for query in queries:
-            same = {(key, False) for key in (*_own_keys(query), *cached.get(query.sequence, ()))}
-            same |= {(each.accession, each.private) for each in trained.get(query.sequence, ())}
-            same.add((query.name, True))
-            hits = tuple(hit for hit in query.hits if (hit.subject, hit.private) not in same)
-            kept.append(replace(query, hits=hits))
-        return kept
 
-
-def _own_keys(query: Query) -> frozenset[str]:
+def own_keys(query: Query) -> frozenset[str]:
     keys = [query.entry.accession] if query.entry else subject_keys(query.name)
     return frozenset([query.name, *keys])

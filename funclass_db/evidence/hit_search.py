@@ -2,21 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from .. import search
-from ..records import Hit, digest_of
+from ..records import Hit, SearchResult, digest_of
+from ..settings import SEARCH_REVISION
 from ..store.content import Content, UncachedInstance
 from ..store.hits import stored_hits
 from ..store.reference import Reference, StoredTargets
 
 if TYPE_CHECKING:
     from ..search import Searcher
-
-
-class SearchResult(NamedTuple):
-    hits: tuple[Hit, ...] = ()
-    own_hits: tuple[Hit, ...] = ()
 
 
 class HitSearch:
@@ -28,12 +23,13 @@ class HitSearch:
         self._content, self._reference = content, reference
         self._sensitive, self._threads = sensitive, threads
         self._remembered: dict[str, SearchResult] | None = None
-        self.digest = f"{reference.digest} {search.REVISION} {sensitive}"
+        self._settings = f"{SEARCH_REVISION} {sensitive}"
+        self.digest = f"{reference.digest} {self._settings}"
 
     @cached_property
     def search_key(self) -> bytes:
         """Names the search of the reference: under one key, a sequence has one list of hits."""
-        return digest_of(f"{self._reference.targets.digest} {search.REVISION} {self._sensitive}")
+        return digest_of(f"{self._reference.targets.digest} {self._settings}")
 
     @cached_property
     def own_search_key(self) -> bytes:
@@ -81,16 +77,17 @@ class HitSearch:
 
     @cached_property
     def _searcher(self) -> "Searcher":
-        return search.Searcher(
-            self._reference.targets, sensitive=self._sensitive, threads=self._threads
-        )
+        return self._searcher_of(self._reference.targets, 0)
 
     @cached_property
     def _own_searcher(self) -> "Searcher":
         members = [(key, own.sequence_digest) for key, own in self._own.items()]
-        return search.Searcher(
-            StoredTargets(self._content.store, self._own_digest, lambda: members),
-            sensitive=self._sensitive,
-            threads=self._threads,
-            extra_residues=self._reference.residues,
+        targets = StoredTargets(self._content.store, self._own_digest, lambda: members)
+        return self._searcher_of(targets, self._reference.residues)
+
+    def _searcher_of(self, targets: StoredTargets, extra_residues: int) -> "Searcher":
+        from ..search import Searcher  # loads NumPy, which stored hits do without
+
+        return Searcher(
+            targets, sensitive=self._sensitive, threads=self._threads, extra_residues=extra_residues
         )

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from ..results import Call
 from ..scheme import Scheme
 from ..settings import THRESHOLDS, Settings
+from .registry import declared
 
 
 def threshold(settings: Settings) -> float:
     if settings.min_confidence is not None:
         return settings.min_confidence
-    # In the 2003 method the accuracy level acts inside the algorithm, which makes its one call.
-    return 0 if settings.method == "funclass" else THRESHOLDS[settings.accuracy]
+    return 0 if declared(settings.method).own_levels else THRESHOLDS[settings.accuracy]
 
 
 def calls(scores: Mapping[str, float], scheme: Scheme, at_least: float) -> tuple[Call, ...]:

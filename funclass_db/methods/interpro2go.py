@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from ..errors import InputError
 from ..evidence.base_view import BaseView
-from ..evidence.domains import NO_DOMAIN, Domains, domains_of
+from ..evidence.domains import NO_DOMAIN, DomainSupport, domains_of
 from ..records import ClassScores, Query
 from ..settings import Settings
 from .protocol import LOWEST_SCORE
@@ -29,7 +29,7 @@ class Interpro2go:
     def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
         return [self._scored(each) for each in domains_of(queries, self._view)]
 
-    def _scored(self, domains: Domains) -> ClassScores:
+    def _scored(self, domains: DomainSupport) -> ClassScores:
         scores: dict[str, float] = {}
         table = []
         for domain, support in sorted(domains.support.items(), key=lambda item: -item[1]):

@@ -1,4 +1,4 @@
-"""What every method is."""
+"""What every method is. `registry` says what each one uses."""
 
 from collections.abc import Sequence
 from typing import ClassVar, Protocol
@@ -15,14 +15,14 @@ LOWEST_SCORE = 0.01
 
 class Method(Protocol):
     revision: ClassVar[int]
-    """Raised whenever the same input would get another verdict."""
+    """Raised whenever the same input would get other scores."""
 
     def __init__(self, view: BaseView, settings: Settings) -> None: ...
 
     def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
-        """One verdict for each query, whatever else is in the batch.
+        """Scores for each query, whatever else is in the batch.
 
         Queries with a `problem` never get here. Under `ignore_same` their own hits are already
         gone, and `BaseView.same_instances` names the instances that must not count.
-        A verdict without scores gives `NO_HIT`, `NO_SIMILAR_INSTANCE` or the like as its reason.
+        A result without scores gives `NO_HIT`, `NO_SIMILAR_INSTANCE` or the like as its reason.
         """

@@ -208,7 +208,7 @@ def test_held_out_entries_show_no_ec_number(db, asked):
         assert replace(query.entry, ec=originals[query.name].ec, name="") == replace(
             originals[query.name], name=""
         )
-        assert not view.entries([query.name]) and not view.instances([query.name])
+        assert query.name in view.hidden and not view.instances([query.name])
 
 
 def test_blanking_the_ec_numbers_beforehand_changes_nothing(tmp_path):

@@ -69,7 +69,7 @@ def test_feature_selection_keeps_the_ids_that_speak_for_the_term():
     assert chosen_columns(sample, positive, select=False).tolist() == [0, 1, 2]
 
 
-@pytest.mark.parametrize("recipe", VARIANTS, ids=str)
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
 def test_plain_arrays_predict_as_scikit_learn_does(variant):
     matrix, queries = random_matrix(60, 3), random_matrix(40, 4)
     sample = Sample(np.arange(60), np.arange(60) < 30)
@@ -170,3 +170,12 @@ def test_a_class_is_not_called_from_the_mere_lack_of_other_domains(db, tmp_path)
     given = scan(tmp_path / "scan.tsv", varied="IPR000115", small="IPR000120")
     run = base.classify(interpro=given, method="smo", min_proteins=5)
     assert [each.class_id for each in run] == ["Varied", ""]
+
+
+def test_a_query_that_every_classifier_rejects_is_explained(db, tmp_path):
+    domains = {f"P{n:05}": f"IPR00000{n % 2 + 1};" for n in range(20)}
+    cache(db, **{key: {"interpro": each} for key, each in domains.items()})
+    base = db.train("b", {key: None if n % 2 else "A" for n, key in enumerate(domains)})
+    given = scan(tmp_path / "scan.tsv", q="IPR000002")
+    run = base.classify(interpro=given, method="smo", min_proteins=5)
+    assert run.explain("q").summary == "Stopped at the threshold: no class reaches 0.01."

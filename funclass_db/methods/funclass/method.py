@@ -1,4 +1,4 @@
-"""The nearest-neighbour algorithm of FUNCLASS (Keck and Wetter, 2003)."""
+"""The class of each hit from its nearest instances, and the vote of the hits."""
 
 import math
 from collections import Counter
@@ -41,16 +41,8 @@ class Funclass:
     def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
         view, words = self._view, self._view.content.words
         voters = [() if query.entry else self._voting_hits(query.hits) for query in queries]
-        hits = [hit for each in voters for hit in each]
-        entries = {
-            False: view.entries({hit.subject for hit in hits if not hit.private}),
-            True: view.instance_entries({hit.subject for hit in hits if hit.private}),
-        }
-        profiles = {
-            (accession, private): profile_of(entry, words)
-            for private, found in entries.items()
-            for accession, entry in found.items()
-        }
+        entries = view.subjects(hit for each in voters for hit in each)
+        profiles = {key: profile_of(entry, words) for key, entry in entries.items()}
         subjects = [
             [profile_of(query.entry, words)]
             if query.entry

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from ...errors import InputError
 from ...evidence.base_view import BaseView
-from ...evidence.domains import NO_DOMAIN, Domains, domains_of
+from ...evidence.domains import NO_DOMAIN, DomainSupport, domains_of
 from ...records import ClassScores, Query
 from ...settings import Settings
 from ...support import cache
@@ -123,7 +123,7 @@ class _Ensemble:
         self._models = dict(models)
         self._classes = sorted(self._scheme.closure(models))
 
-    def predict(self, queries: Sequence[Domains]) -> list[ClassScores]:
+    def predict(self, queries: Sequence[DomainSupport]) -> list[ClassScores]:
         ids = [
             [d for d, share in each.support.items() if share >= LEAST_SUPPORT] for each in queries
         ]

@@ -32,7 +32,7 @@ class BaseArrays:
         self.labellings = Rows.load(arrays, "labellings")
         self._memberships: Ints = arrays["memberships"]
         self.known: Flags = arrays["known"]
-        """By labelling and branch: whether it says anything. A negative speaks for all branches."""
+        """By labelling and branch: whether it says anything. A negative votes for all branches."""
         self.class_ids: list[str] = unpacked(arrays["class_ids"])
         self.parents = Rows.load(arrays, "parents")
         self.depth: Ints = arrays["depth"]

@@ -1,11 +1,9 @@
 """Learn what the signals are worth, by classifying instances as if they were new."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ... import progress
-from ...records import Query
+from ...evidence.homology import without_same_hits
 from ...support import cache
 from . import network
 from .arrays import Ints, pick
@@ -58,23 +56,13 @@ def _fit(collector: Collector, kind: Kind) -> cache.Arrays:
 
 
 def _posed(collector: Collector, kind: Kind, instances: Ints) -> list[Case]:
-    """Instances as queries of this kind, which see neither themselves nor their twins."""
+    """Instances as queries of this kind, which see neither themselves nor their duplicates."""
     view, base = collector.view, collector.base
     accessions = base.accessions(instances)
     pinned = view.instance_entries(accessions)
     entries = [pinned[each] for each in accessions]
-    hits = collector.search.hits(entries) if kind.hits else [()] * len(entries)
-    queries = [
-        Query(
-            entry.accession,
-            entry.sequence,
-            entry if kind.annotation == "entry" else None,
-            found,
-            entry.interpro if kind.annotation == "domains" else None,
-        )
-        for entry, found in zip(entries, hits, strict=True)
-    ]
-    cases = apart_from_themselves(view.without_same_hits(queries), view, base)
+    queries = collector.sources.held_out(entries, kind.sources)
+    cases = apart_from_themselves(without_same_hits(queries, view), view, base)
     return [
         _made_distant(collector, case, instance) if draw % DISTANT_ONE_IN == 0 else case
         for case, instance, draw in zip(cases, instances, base.draws[instances], strict=True)
@@ -100,4 +88,4 @@ def _made_distant(collector: Collector, case: Case, instance: int) -> Case:
     too_close |= pick(base.organism_of, subjects) == organism
     kept = tuple(hit for hit, dropped in zip(hits, too_close, strict=True) if not dropped)
     banned = {*case.banned, *subjects[too_close].tolist()} - {-1}
-    return Case(replace(case.query, hits=kept), banned, organism)
+    return Case(case.query.with_hits(kept), banned, organism)

@@ -1,15 +1,15 @@
 """Queries as the method takes them: by kind, each with the instances that must not count."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ...evidence.annotation import is_annotated
 from ...evidence.base_view import BaseView
-from ...records import Query
+from ...records import ANNOTATION, HOMOLOGY, Query
 from .arrays import Flags, Ints, pick
 from .base_arrays import BaseArrays
-from .features import is_annotated
 from .hit_table import usable
 
 ANY_ORGANISM = -2
@@ -18,10 +18,18 @@ ANY_ORGANISM = -2
 class Kind(NamedTuple):
     """What a query brings. Each kind is calibrated apart."""
 
-    annotation: Literal["", "entry", "domains"]
-    hits: bool
-    """It was searched for, whether or not anything was found."""
+    sources: tuple[str, ...]
+    """Homology is among them if it was searched for, whether or not anything was found."""
     sequence: bool
+
+    @property
+    def hits(self) -> bool:
+        return HOMOLOGY in self.sources
+
+    @property
+    def own_sources(self) -> list[str]:
+        """Those that describe the query itself, and not its homologues."""
+        return [each for each in self.sources if each != HOMOLOGY]
 
 
 class Case(NamedTuple):
@@ -34,8 +42,13 @@ def is_described(query: Query) -> bool:
     return bool(query.entry and (query.entry.name or is_annotated(query.entry)))
 
 
+def found_in_sequence(query: Query) -> list[str]:
+    """The sources that found something in the sequence itself, such as domains."""
+    return [s for s, value in query.evidence.items() if value and s not in (ANNOTATION, HOMOLOGY)]
+
+
 def has_evidence(query: Query) -> bool:
-    return bool(is_described(query) or query.domains or usable(query.hits))
+    return bool(is_described(query) or found_in_sequence(query) or usable(query.hits))
 
 
 def apart_from_themselves(queries: Sequence[Query], view: BaseView, base: BaseArrays) -> list[Case]:

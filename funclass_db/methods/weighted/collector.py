@@ -1,17 +1,18 @@
-"""Gather everything that speaks for a class, for a batch of queries of one kind."""
+"""Gather everything that votes for a class, for a batch of queries of one kind."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...evidence.annotation import without_labels
 from ...evidence.base_view import BaseView
-from ...records import Entry
+from ...evidence.sources import Sources
+from ...records import ANNOTATION, Entry
 from .arrays import Floats, Ints, Rows, pick, shares
 from .base_arrays import BaseArrays
 from .cases import Case, Kind, allowed
-from .features import without_labels
-from .hit_table import HitTable, InstanceSearch
+from .hit_table import HitTable
 from .lineage import Kingdoms, Origin
 from .pairs import Pairs, Voters
 from .sampling import MAX_FAMILIES, MAX_INDEXED
@@ -31,7 +32,7 @@ class NeighbourSet(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class BatchEvidence:
     """Every table has one line for each case."""
 
     kind: Kind
@@ -51,7 +52,7 @@ class Collector:
         self.view, self.key = view, key
         self.base = BaseArrays(view, key)
         self._kingdoms = Kingdoms(view, self.base, key)
-        self.search = InstanceSearch(view)
+        self.sources = Sources(view)
         self._suggestions = Suggestions(view, self.base)
         self._indexes: dict[bool, NeighbourIndex] = {}
 
@@ -60,7 +61,9 @@ class Collector:
         """In so large a base most hits are instances: reading their annotation adds only time."""
         return len(self.base) > max(MAX_INDEXED, self.view.reference.info.entries / 2)
 
-    def gather(self, kind: Kind, cases: Sequence[Case], lineage: Sequence[str] = ()) -> Evidence:
+    def gather(
+        self, kind: Kind, cases: Sequence[Case], lineage: Sequence[str] = ()
+    ) -> BatchEvidence:
         """`lineage` is that of the queries that do not state their own, if it is known."""
         base, queries = self.base, [case.query for case in cases]
         hit_table = HitTable([query.hits if kind.hits else () for query in queries])
@@ -70,7 +73,7 @@ class Collector:
 
         neighbour_sets: list[NeighbourSet] = []
         suggestions: dict[str, Voters] = {}
-        if kind.annotation:
+        if kind.own_sources:
             neighbour_index, entries = self._index(kind), [self._annotation(case) for case in cases]
             neighbour_sets += _neighbour_sets(
                 neighbour_index, neighbour_index.own_vectors(entries), cases, sequences
@@ -96,7 +99,9 @@ class Collector:
             lineages = [(query.entry and query.entry.lineage) or lineage for query in queries]
             chances = self._kingdoms.chances(lineages, sequences, hit_table, voters)
             origin = self._kingdoms.origin(chances, pairs)
-        return Evidence(kind, cases, hit_table, voters, neighbour_sets, suggestions, pairs, origin)
+        return BatchEvidence(
+            kind, cases, hit_table, voters, neighbour_sets, suggestions, pairs, origin
+        )
 
     def _as_voters(self, instances: Ints, weights: Floats) -> Voters:
         labellings = pick(self.base.labelling_of, instances)
@@ -106,7 +111,9 @@ class Collector:
         if case.query.entry:
             return without_labels(case.query.entry, self.view)
         # Through its GO terms, a domain that no instance has still finds those that do its job.
-        domains = Entry("", interpro=tuple(sorted(case.query.domains or ())))
+        domains = Entry(
+            "", interpro=tuple(sorted(case.query.domains or ())), sequence=case.query.sequence
+        )
         terms = sorted(set(self._suggestions.mapped(domains)))
         return replace(domains, go=tuple((term, "") for term in terms))
 
@@ -115,11 +122,12 @@ class Collector:
             NeighbourIndex,  # loads Numba, which a base that covers the reference can skip
         )
 
-        searched = kind.hits or kind.annotation == "domains"
+        searched = ANNOTATION not in kind.sources or kind.hits
         families = searched and self.base.active_count <= MAX_FAMILIES
         if families not in self._indexes:
-            search = self.search if families else None
-            self._indexes[families] = NeighbourIndex(self.view, self.base, self.key, search)
+            self._indexes[families] = NeighbourIndex(
+                self.view, self.base, self.key, self.sources, families
+            )
         return self._indexes[families]
 
 

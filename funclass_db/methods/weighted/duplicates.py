@@ -27,7 +27,7 @@ def duplicates_of(queries: Sequence[Query], view: BaseView) -> list[list[Instanc
 def with_duplicates(
     scored: ClassScores, duplicates: Sequence[Instance], scheme: Scheme
 ) -> ClassScores:
-    """A class gets its share of the twins. Where none knows a branch, the verdict stands."""
+    """A class gets its share of the duplicates. Where none knows a branch, the scores stand."""
     votes = Counter(each for duplicate in duplicates for each in scheme.closure(duplicate.classes))
     negatives = sum(not duplicate.classes for duplicate in duplicates)
     known = Counter(

@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Flags, Floats, Ints, Rows
 from .base_arrays import BaseArrays
-from .collector import Evidence
+from .collector import BatchEvidence
 
 WHOLE = 0.75
 """A hit that covers less of an instance than this may have missed one of its domains."""
@@ -19,7 +19,7 @@ MIN_SHARE = 0.1
 DOUBTFUL = 0.45
 
 
-def ceiling(evidence: Evidence) -> Floats:
+def ceiling(evidence: BatchEvidence) -> Floats:
     """A distant match may have lost the activity, and a partial one may lack the active domain."""
     pairs, hits = evidence.pairs, evidence.hit_table
     by_distance = np.interp(hits.bits * hits.identity, [0, 15, 25], [0.5, 0.8, 1])
@@ -30,8 +30,8 @@ def ceiling(evidence: Evidence) -> Floats:
     return np.where(own > 0, own, limits[pairs.query, 0])
 
 
-def rests_on_fusions(evidence: Evidence) -> Flags:
-    """The pairs that only partly matched instances speak for, each with other activities too.
+def rests_on_fusions(evidence: BatchEvidence) -> Flags:
+    """The pairs that only partly matched instances vote for, each with other activities too.
 
     Nothing then tells which of an instance's activities lies in the matched part.
     """

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Floats, Ints, shares, sums
-from .collector import Evidence
+from .collector import BatchEvidence
 
 MAX_CLASSES = 10
 INSTANCES_A_CLASS = 3
@@ -15,7 +15,7 @@ FEATURES_AN_INSTANCE = 4
 Tables = dict[str, list[dict[str, Any]]]
 
 
-def explanations(evidence: Evidence, scores: Floats, threshold: float) -> list[Tables]:
+def explanations(evidence: BatchEvidence, scores: Floats, threshold: float) -> list[Tables]:
     """For each query, what lies behind its calls or, with no call, behind its best class."""
     pairs, class_ids = evidence.pairs, evidence.pairs.base.class_ids
     leading = _leading(evidence, scores, threshold)
@@ -40,7 +40,7 @@ def explanations(evidence: Evidence, scores: Floats, threshold: float) -> list[T
     return [dict(each) for each in tables]
 
 
-def _leading(evidence: Evidence, scores: Floats, threshold: float) -> Ints:
+def _leading(evidence: BatchEvidence, scores: Floats, threshold: float) -> Ints:
     pairs = evidence.pairs
     best = np.zeros(pairs.queries)
     np.maximum.at(best, pairs.query, scores)
@@ -49,7 +49,7 @@ def _leading(evidence: Evidence, scores: Floats, threshold: float) -> Ints:
     return leading[_top(pairs.query[leading], scores[leading], MAX_CLASSES)]
 
 
-def _instances_behind(evidence: Evidence, leading: Ints) -> tuple[Ints, Ints, Floats]:
+def _instances_behind(evidence: BatchEvidence, leading: Ints) -> tuple[Ints, Ints, Floats]:
     """Pairs, instances, and the mean of their regression weights and share of the vote."""
     pairs, base = evidence.pairs, evidence.pairs.base
     near = [neighbour_set.neighbours for neighbour_set in evidence.neighbour_sets]
@@ -71,7 +71,7 @@ def _instances_behind(evidence: Evidence, leading: Ints) -> tuple[Ints, Ints, Fl
     return leading[line[kept]], instance[kept], totals[kept]
 
 
-def _likeness(evidence: Evidence, query: int, instance: int) -> dict[str, Any]:
+def _likeness(evidence: BatchEvidence, query: int, instance: int) -> dict[str, Any]:
     """What the query has in common with the instance."""
     shared = []
     if instance in (voters := evidence.voters[query].tolist()):

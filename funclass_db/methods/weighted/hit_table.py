@@ -1,6 +1,7 @@
 """A batch of queries' hits as tables: one line for each query, the strongest hit first."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -16,6 +17,11 @@ PROFILE_HITS = 16
 HALF_TRUST = 10.0
 """The strength at which a best hit is trusted by half."""
 
+_MEASURES = attrgetter(
+    *("evalue", "bits", "identity", "length", "query_start", "query_end"),
+    *("subject_start", "subject_end", "query_length", "subject_length"),
+)
+
 
 def usable(hits: Sequence[Hit]) -> list[Hit]:
     return [hit for hit in hits if hit.evalue <= MAX_EVALUE and hit.bits > 0]
@@ -25,32 +31,11 @@ def trust(strength: Floats) -> Floats:
     return strength / (strength + HALF_TRUST)
 
 
-class InstanceSearch:
-    """Finds the hits of instances, once: both the library and the calibration want them."""
-
-    def __init__(self, view: BaseView) -> None:
-        self._view = view
-        self._found: dict[str, tuple[Hit, ...]] = {}
-
-    def hits(self, entries: Sequence[Entry]) -> list[tuple[Hit, ...]]:
-        """Each one's hits, less that to itself."""
-        if new := [each.sequence for each in entries if each.sequence not in self._found]:
-            self._found.update(zip(new, self._view.search(new), strict=True))
-        return [
-            tuple(
-                hit
-                for hit in self._found[entry.sequence]
-                if (hit.subject, hit.private) != (entry.accession, entry.private)
-            )
-            for entry in entries
-        ]
-
-
 class HitTable:
     def __init__(self, hit_lists: Sequence[Sequence[Hit]]) -> None:
         lists = [usable(hits)[:MAX_HITS] for hits in hit_lists]
         self.hits = [hit for hits in lists for hit in hits]
-        numbers = np.array([hit[1:11] for hit in self.hits], np.float64).reshape(-1, 10)
+        numbers = np.array([_MEASURES(hit) for hit in self.hits], np.float64).reshape(-1, 10)
         sizes = [len(hits) for hits in lists]
         table = np.moveaxis(padded(sizes, numbers, MAX_HITS), 2, 0)
         evalue, bits, identity, length, q_from, q_to, s_from, s_to, q_length, s_length = table
@@ -96,12 +81,9 @@ class HitTable:
     def subjects(self, view: BaseView) -> tuple[list[Entry], Ints]:
         """The entries of the leading hits, and a table of positions among them."""
         leading = self.places[:, :PROFILE_HITS]
-        keys = [(self.hits[at].subject, self.hits[at].private) for at in leading[leading >= 0]]
-        cached = view.entries({name for name, private in keys if not private})
-        own = view.instance_entries({name for name, private in keys if private})
-        entries = {(name, False): entry for name, entry in sorted(cached.items())}
-        entries |= {(name, True): entry for name, entry in sorted(own.items())}
+        hits = [self.hits[at] for at in leading[leading >= 0]]
+        entries = view.subjects(hits)
         number = {key: place for place, key in enumerate(entries)}
         table = np.full(leading.shape, -1)
-        table[leading >= 0] = [number.get(key, -1) for key in keys]
+        table[leading >= 0] = [number.get((hit.subject, hit.private), -1) for hit in hits]
         return list(entries.values()), table

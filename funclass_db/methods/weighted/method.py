@@ -1,4 +1,4 @@
-"""From queries to verdicts: sort them by kind, gather evidence, calibrate, explain."""
+"""From queries to class scores: sort them by kind, gather evidence, calibrate, explain."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,8 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+from ...evidence.annotation import is_annotated
 from ...evidence.base_view import BaseView
-from ...records import ClassScores, Query, digest_of
+from ...evidence.homology import without_same_hits
+from ...evidence.sources import source_files
+from ...records import ANNOTATION, HOMOLOGY, ClassScores, Query, digest_of
 from ...settings import Settings
 from ...store.bulk import lineage_down_to
 from ...support import cache
@@ -17,10 +20,9 @@ from ..calling import threshold
 from ..protocol import NO_HIT, NO_SIMILAR_INSTANCE
 from .arrays import Flags
 from .calibration import BATCH, calibrated_network
-from .cases import Case, Kind, apart_from_themselves, has_evidence, is_described
+from .cases import Case, Kind, apart_from_themselves, found_in_sequence, has_evidence, is_described
 from .collector import Collector
 from .duplicates import duplicates_of, with_duplicates
-from .features import is_annotated
 from .lineage import foreign_classes
 from .sampling import MAX_INDEXED, sample
 from .scoring import scores_from
@@ -75,22 +77,21 @@ class Weighted:
         )
 
     def _kind(self, query: Query) -> Kind:
-        sequence = bool(query.sequence)
         if is_described(query):
             searched = self._needs_hits(query)
-            return Kind("entry", hits=searched, sequence=searched)
-        if query.domains:
-            return Kind("domains", hits=sequence or bool(query.hits), sequence=sequence)
-        return Kind("", hits=True, sequence=sequence)
+            return Kind((ANNOTATION, HOMOLOGY) if searched else (ANNOTATION,), searched)
+        sources, sequence = found_in_sequence(query), bool(query.sequence)
+        searched = sequence or bool(query.hits)
+        return Kind((*sources, HOMOLOGY) if searched else tuple(sources), sequence)
 
     def _completed(self, queries: Sequence[Query]) -> list[Query]:
         """Give each entry its sequence and scanned domains, and hits where it needs them."""
         queries = [_with_entry_fields(query) for query in queries]
         if places := [at for at, q in enumerate(queries) if self._needs_hits(q) and not q.hits]:
             found = self._view.search([queries[at].sequence for at in places])
-            searched = [replace(queries[at], hits=h) for at, h in zip(places, found, strict=True)]
+            searched = [queries[at].with_hits(h) for at, h in zip(places, found, strict=True)]
             # Its hit to itself would only repeat its annotation, with the labels left in.
-            for at, query in zip(places, self._view.without_same_hits(searched), strict=True):
+            for at, query in zip(places, without_same_hits(searched, self._view), strict=True):
                 queries[at] = query
         return queries
 
@@ -111,6 +112,7 @@ class Weighted:
     def _collector(self) -> Collector:
         # With the code in the key, nothing that another release fitted is ever used.
         files = sorted(Path(__file__).parent.glob("*.py"))
+        files += source_files()
         code = digest_of("".join(path.read_text("utf-8") for path in files)).hex()
         return Collector(self._view, f"{self.revision} {code} {self._view.digest}")
 
@@ -124,4 +126,6 @@ def _with_entry_fields(query: Query) -> Query:
         return query
     domains = tuple(sorted({*query.entry.interpro, *(query.domains or ())}))
     entry = replace(query.entry, interpro=domains)
-    return replace(query, entry=entry, sequence=query.sequence or entry.sequence)
+    return replace(
+        query.with_evidence(ANNOTATION, entry), sequence=query.sequence or entry.sequence
+    )

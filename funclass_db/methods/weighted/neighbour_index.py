@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...evidence.base_view import BaseView
-from ...records import Entry
+from ...evidence.sources import Sources
+from ...records import HOMOLOGY, Entry
 from ...support import cache
 from . import composition, kernels
 from .arrays import Floats, Ints, Rows, frozen, pick, shares
 from .base_arrays import BaseArrays
 from .cases import Case
-from .hit_table import HitTable, InstanceSearch
+from .hit_table import HitTable
 from .pairs import Pairs
 from .sampling import representatives
 from .vocabulary import Vocabulary
@@ -48,18 +49,17 @@ class Neighbours(NamedTuple):
 
 class NeighbourIndex:
     def __init__(
-        self, view: BaseView, base: BaseArrays, key: str, search: InstanceSearch | None
+        self, view: BaseView, base: BaseArrays, key: str, sources: Sources, families: bool
     ) -> None:
-        """Without a `search`, there are no families."""
         self._base = base
-        self.spaces: tuple[Space, ...] = ("annotation", "family") if search else ("annotation",)
+        self.spaces: tuple[Space, ...] = ("annotation", "family") if families else ("annotation",)
         self._arrays = cache.arrays(
-            "neighbours", f"{key} {self.spaces}", lambda: _build(view, base, search)
+            "neighbours", f"{key} {self.spaces}", lambda: _build(view, base, sources, families)
         )
         self._members: Ints = self._arrays["members"]
         self._place_of = np.full(len(base), -1)
         self._place_of[self._members] = np.arange(len(self._members))
-        self.vocabulary = Vocabulary(self._arrays)
+        self.vocabulary = Vocabulary(self._arrays, sources)
 
     def own_vectors(self, entries: Sequence[Entry]) -> Rows:
         alone = np.arange(len(entries))[:, None]
@@ -100,7 +100,7 @@ class NeighbourIndex:
         return Neighbours(instances, similarity, cosine, weights)
 
     def feature_rates(self, queries: Rows, cases: Sequence[Case], pairs: Pairs) -> Floats:
-        """One keyword or domain can settle a class, however little else its bearers share."""
+        """One keyword or domain can settle a class, however little else its instances share."""
         base, postings = (
             self._base,
             Rows.load(self._arrays, "annotation postings"),
@@ -132,28 +132,30 @@ class NeighbourIndex:
 
 
 def _mean(members: Ints, weights: Floats, vectors: Rows, vocabulary: Vocabulary) -> Rows:
-    """Features that the library lacks count towards a vector's length, and are then dropped."""
+    """Features that the index lacks count towards a vector's length, and are then dropped."""
     width = int(vectors.columns.max(initial=0)) + 1
     members, weights = frozen(members, np.int64), frozen(weights, np.float64)
     mean = Rows.of(*kernels.mean_vectors(members, weights, vectors, width, FLOOR))
     return mean.where(mean.columns < len(vocabulary))
 
 
-def _build(view: BaseView, base: BaseArrays, search: InstanceSearch | None) -> cache.Arrays:
+def _build(view: BaseView, base: BaseArrays, sources: Sources, families: bool) -> cache.Arrays:
     members = representatives(base)
     accessions = base.accessions(members)
     pinned = view.instance_entries(accessions)
     entries = [pinned[each] for each in accessions]
-    sequences = [each.sequence if search else "" for each in entries]
-    hit_table = HitTable(search.hits(entries) if search else [])
+    sequences = [each.sequence if families else "" for each in entries]
+    hit_table = HitTable(
+        [q.hits for q in sources.held_out(entries, [HOMOLOGY])] if families else []
+    )
     subjects, table = hit_table.subjects(view)
     # A homologue that is itself a member is read only once.
     number = {each: place for place, each in enumerate(dict.fromkeys([*entries, *subjects]))}
-    vocabulary, vectors = Vocabulary.learn(number)
+    vocabulary, vectors = Vocabulary.learn(number, sources)
 
     own = np.arange(len(entries))[:, None]
     spaces = {"annotation": _mean(own, np.ones(own.shape), vectors, vocabulary)}
-    if search:
+    if families:
         hits = pick(np.array([number[each] for each in subjects]), table)
         weights = shares(hit_table.weight[:, : table.shape[1]]) * hit_table.trust[:, None]
         everyone = np.hstack([own, hits]), np.hstack([np.full(own.shape, OWN_WEIGHT), weights])

@@ -14,7 +14,7 @@ MIN_SUPPORT = 0.02
 
 
 class Voters(NamedTuple):
-    """Things that speak for classes: a table of rows of `classes`, with weights to match."""
+    """Things that vote for classes: a table of rows of `classes`, with weights to match."""
 
     members: Ints
     weights: Floats
@@ -32,7 +32,7 @@ class Pairs:
 
     @classmethod
     def supported(cls, base: BaseArrays, queries: int, neighbour_sets: Sequence[Voters]) -> "Pairs":
-        """Every class for which the witnesses' weights add up to enough."""
+        """Every class for which the voters' weights add up to enough."""
         width = len(base.class_ids)
         keys, weights = [], []
         for neighbour_set in neighbour_sets:
@@ -88,13 +88,13 @@ class Pairs:
 
 
 class Votes:
-    """Which places in a table of witnesses speak for which pairs."""
+    """Which places in a table of voters vote for which pairs."""
 
     def __init__(self, pairs: Pairs, pair: Ints, place: Ints) -> None:
         self._pairs, self._pair, self._place = pairs, pair, place
 
     def total(self, weights: Floats) -> Floats:
-        """For each pair, the sum over its witnesses. `weights` may have an axis for branches."""
+        """For each pair, the sum over its voters. `weights` may have an axis for branches."""
         if weights.ndim == 3:
             branch = self._pairs.branch[self._pair] if weights.shape[2] > 1 else 0
             voted = weights.reshape(-1, weights.shape[2])[self._place, branch]
@@ -103,7 +103,7 @@ class Votes:
         return sums(self._pair, voted, len(self._pairs))
 
     def of_first(self, values: Floats) -> Floats:
-        """For each pair, the value of its first witness, or 0."""
+        """For each pair, the value of its first voter, or 0."""
         found: Floats = pick(values.ravel(), self._first, 0.0)
         return found
 

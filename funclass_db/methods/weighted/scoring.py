@@ -1,24 +1,25 @@
-"""Signals to confidences, within every ceiling, and confidences to verdicts."""
+"""Signals to confidences, within every ceiling, as the scores of each query."""
 
 from itertools import pairwise
 
 import numpy as np
 
-from ...records import ClassScores
+from ...evidence.homology import SIGNIFICANT
+from ...records import ANNOTATION, ClassScores
 from ...support.cache import Arrays
 from ..protocol import LOWEST_SCORE, NO_SIMILAR_INSTANCE
 from . import enzymes, network
 from .arrays import Flags, Floats
-from .collector import Evidence
+from .collector import BatchEvidence
 from .explanation import explanations
-from .signals import SIGNIFICANT, signals_of
+from .signals import signals_of
 
 FUSION = "matches part of a protein with several activities"
 UNCALIBRATED = "too few instances to calibrate"
 
 
 def scores_from(
-    evidence: Evidence, fitted: Arrays, ruled_out: Flags, of_enzymes: bool, threshold: float
+    evidence: BatchEvidence, fitted: Arrays, ruled_out: Flags, of_enzymes: bool, threshold: float
 ) -> list[ClassScores]:
     kind, pairs = evidence.kind, evidence.pairs
     signals = signals_of(evidence)
@@ -28,12 +29,12 @@ def scores_from(
     scores = np.minimum(scores, signals.ceiling)
     scores[ruled_out[pairs.class_number]] = 0
     flags = [[] if fitted else [UNCALIBRATED] for _ in evidence.cases]
-    if of_enzymes and kind.hits and kind.annotation != "entry":
+    if of_enzymes and kind.hits and ANNOTATION not in kind.sources:
         fused = enzymes.rests_on_fusions(evidence) & (scores > enzymes.DOUBTFUL)
         scores[fused] = enzymes.DOUBTFUL
         for query in np.unique(pairs.query[fused]):
             flags[query].append(FUSION)
-        if not kind.annotation:
+        if not kind.own_sources:
             scores = np.minimum(scores, enzymes.ceiling(evidence))
     scores = pairs.capped_by_parents(scores).round(3)
     scores[scores < LOWEST_SCORE] = 0
@@ -47,7 +48,7 @@ def scores_from(
     ]
 
 
-def _by_query(evidence: Evidence, scores: Floats) -> list[dict[str, float]]:
+def _by_query(evidence: BatchEvidence, scores: Floats) -> list[dict[str, float]]:
     pairs, kept = evidence.pairs, np.flatnonzero(scores)
     names = [pairs.base.class_ids[each] for each in pairs.class_number[kept].tolist()]
     values = scores[kept].tolist()
@@ -55,8 +56,8 @@ def _by_query(evidence: Evidence, scores: Floats) -> list[dict[str, float]]:
     return [dict(zip(names[a:b], values[a:b], strict=True)) for a, b in pairwise(starts)]
 
 
-def _basis(evidence: Evidence, query: int) -> str:
-    sources = {"entry": ["annotation"], "domains": ["domains"], "": []}[evidence.kind.annotation]
+def _basis(evidence: BatchEvidence, query: int) -> str:
+    sources = evidence.kind.own_sources
     if np.isfinite(evalue := evidence.hit_table.best_evalue[query]):
         sources.append("homologues" if evalue <= SIGNIFICANT else "weak hits")
     return " and ".join(sources)

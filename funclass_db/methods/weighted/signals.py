@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...evidence.homology import SIGNIFICANT
 from .arrays import Floats, Ints, shares
-from .collector import Evidence, NeighbourSet
+from .collector import BatchEvidence, NeighbourSet
 from .hit_table import trust
 from .pairs import Pairs
 from .suggestions import OWN_DOMAINS
@@ -17,8 +18,6 @@ NO_CALL, NO_CALL_BY_DEFAULT = 0.19, 0.49
 """Just under the `low` and `medium` levels."""
 SUREST = 0.995
 """Certainty is kept for a query that is identical to an instance."""
-SIGNIFICANT = 1e-3
-"""Hits with a larger E-value may be there by chance."""
 FULL_COSINE = 0.5
 """Sharing this much with the nearest instance counts as fully similar, before calibration."""
 
@@ -38,13 +37,13 @@ class _Estimate(NamedTuple):
     estimate: Floats
     """Roughly, the chance that the class is right."""
     reliability: Floats
-    """How far the source deserves to be heard on this query, from 0 to 1."""
+    """How far the source can be relied on on this query, from 0 to 1."""
     support: Floats
-    """How well its best witness ties the query to this very class, from 0 to 1."""
+    """How well its best voter ties the query to this very class, from 0 to 1."""
     details: list[Floats]
 
 
-def signals_of(evidence: Evidence, own: Floats | float = 0.0) -> Signals:
+def signals_of(evidence: BatchEvidence, own: Floats | float = 0.0) -> Signals:
     """`own` is 1 where the query is an active instance of the class, and so must not count."""
     pairs, base = evidence.pairs, evidence.pairs.base
     size = base.size[pairs.class_number]
@@ -98,7 +97,7 @@ def _of_neighbours(neighbour_set: NeighbourSet, pairs: Pairs, frequency: Floats)
     )
 
 
-def _of_hits(evidence: Evidence) -> _Estimate:
+def _of_hits(evidence: BatchEvidence) -> _Estimate:
     pairs, hits, voters = evidence.pairs, evidence.hit_table, evidence.voters
     votes = pairs.votes_of(voters)
     turnout = _turnout(pairs, voters, hits.weight)
@@ -134,7 +133,7 @@ def _of_hits(evidence: Evidence) -> _Estimate:
     )
 
 
-def _of_suggestions(evidence: Evidence) -> list[_Estimate]:
+def _of_suggestions(evidence: BatchEvidence) -> list[_Estimate]:
     pairs, estimates = evidence.pairs, []
     for name, (members, weights, classes) in evidence.suggestions.items():
         share = pairs.votes(members, classes).total(weights)
@@ -167,12 +166,12 @@ def _of_relatives(pairs: Pairs, consensus: Floats) -> list[Floats]:
     ]
 
 
-def _ceiling(evidence: Evidence, support: Floats) -> Floats:
+def _ceiling(evidence: BatchEvidence, support: Floats) -> Floats:
     """Class frequencies alone make no call; composition or weak hits alone, only a `low` one."""
     floor = NO_CALL_BY_DEFAULT if evidence.kind.sequence else NO_CALL
     by_support = np.interp(support, [0.1, 0.25, 0.42, 0.6], [NO_CALL, 0.5, 0.8, SUREST])
     ceiling: Floats = np.maximum(by_support, floor)
-    if not evidence.kind.annotation:
+    if not evidence.kind.own_sources:
         by_chance = evidence.hit_table.best_evalue[evidence.pairs.query] > SIGNIFICANT
         ceiling = np.where(by_chance, np.minimum(ceiling, NO_CALL_BY_DEFAULT), ceiling)
     return ceiling

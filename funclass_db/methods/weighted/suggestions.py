@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ...evidence.annotation import label_field
 from ...evidence.base_view import BaseView
 from ...records import Entry
 from .arrays import Floats, Ints, Rows, pick, shares
 from .base_arrays import BaseArrays
-from .features import label_field
 from .pairs import Voters
 
 OWN_DOMAINS = "interpro2go"
