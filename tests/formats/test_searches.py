@@ -2,7 +2,7 @@ import shutil
 import subprocess
 
 import pytest
-from formats_samples import BLAST_XML, HIT_ROWS, PROTEOME, QUERIES, SCANS, saved
+from formats_samples import BLAST_XML, GFF, HIT_ROWS, PROTEOME, QUERIES, SCANS, saved
 
 from funclass_db.errors import InputError
 from funclass_db.formats.domains.interpro2go import read_interpro2go
@@ -143,8 +143,15 @@ def test_identical_proteins_share_an_interproscan_result(tmp_path):
         (HIT_ROWS, "line 1: .*InterPro id"),
         (SCANS["tsv"][:-30], "line 4: .*11 to 15 columns"),
         (BLAST_XML, "not InterProScan's"),
+        (GFF, "line 3: this is about DNA"),
+        (
+            "<results>\n<nucleotideNode><orf><protein/></orf></nucleotideNode></results>",
+            "about DNA",
+        ),
+        ('{"results": [{"openReadingFrames": []}]}', "about DNA"),
+        ('{"results": [{"matches": [], "xref": []}]}', "names no protein"),
     ],
-    ids=range(3),
+    ids=range(7),
 )
 def test_other_files_are_not_taken_for_interproscan(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

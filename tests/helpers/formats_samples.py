@@ -341,6 +341,11 @@ SCANS = {
         <protein><xref id="p2"/><matches><coils-match><signature ac="Coil"/></coils-match></matches>
         </protein></protein-matches>""",
 }
+SCANS["bare gff"] = SCANS["gff"].partition("\n")[2].replace("ID=p1\n", "ID=p1\t\n")
+SCANS["jsonl"] = "".join(
+    json.dumps({"interproscan-version": "6.0.0", "results": [result]}) + "\n"
+    for result in json.loads(SCANS["json"])["results"]
+)
 
 # MKW forward from a GTG start, then MAF on the other strand.
 CONTIG = "GTGAAATGGTAACCTTAGAATGCCAT"

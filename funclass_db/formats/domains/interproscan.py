@@ -1,13 +1,12 @@
-"""InterProScan's output: TSV, GFF3, JSON or XML."""
+"""InterProScan's output: TSV, GFF3, JSON, JSON Lines or XML."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from urllib.parse import unquote
 
 from ...records import PathLike
 from ..entries.identifiers import INTERPRO_ID
+from ..files.gff_rows import gff_row, is_gff, starts_fasta
 from ..files.json_records import expecting, is_json, json_records
 from ..files.source import Source, open_source
 from ..files.tables import cell_at, is_comment, table_rows
@@ -15,6 +14,8 @@ from ..files.xml_records import root_tag, xml_records
 
 _Matches = Iterator[tuple[str, Iterable[str]]]
 _FEWEST_COLUMNS = 11
+_OF_DNA = "this is about DNA; give InterProScan's output for the proteins"
+_XML_OF_DNA = ("nucleotide-sequence", "nucleotideNode")
 
 
 def read_interproscan(path: PathLike) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -26,7 +27,7 @@ def read_interproscan(path: PathLike) -> Iterator[tuple[str, tuple[str, ...]]]:
             if root not in ("protein-matches", "results"):
                 raise source.error("this XML is not InterProScan's output for proteins")
             matches = _from_xml(source)
-        elif source.head.startswith("##gff-version"):
+        elif is_gff(source):
             matches = _from_gff(source)
         else:
             matches = _from_table(source)
@@ -54,30 +55,38 @@ def _from_table(source: Source) -> _Matches:
 def _from_gff(source: Source) -> _Matches:
     in_features = True
     for line, text in source.lines():
-        if text.startswith(("##FASTA", "##gff-version")):
-            in_features = text.startswith("##gff-version")
-        elif in_features and text.strip() and not text.startswith("#"):
-            cells = text.split("\t")
-            if len(cells) < 9:
-                raise source.error(f"GFF3 has 9 columns, but this row has {len(cells)}", line)
-            links = re.findall(r"(?:^|;)Dbxref=([^;]*)", cells[8])
-            yield unquote(cells[0]), INTERPRO_ID.findall(" ".join(links))
+        if starts_fasta(text) or text.startswith("##gff-version"):
+            in_features = not starts_fasta(text)
+        elif in_features and (row := gff_row(text, line, source)):
+            if row.type == "CDS":
+                raise source.error(_OF_DNA, line)
+            yield row.seqid, INTERPRO_ID.findall(row.attributes().get("Dbxref", ""))
+
+
+def _for_each_name(names: list[str], ids: list[str], source: Source, line: int) -> _Matches:
+    """Identical sequences share one result."""
+    if not names:
+        raise source.error("this result names no protein: it has no xref", line)
+    return ((name, ids) for name in names)
 
 
 def _from_json(source: Source) -> _Matches:
     for line, protein in json_records(source):
         with expecting("InterProScan's result for a protein", source, line):
+            if "openReadingFrames" in protein:
+                raise source.error(_OF_DNA, line)
             entries = [match["signature"].get("entry") for match in protein["matches"]]
             ids = INTERPRO_ID.findall(" ".join(each["accession"] for each in entries if each))
-            # Identical sequences share one result.
             names = [each["id"].split()[0] for each in protein["xref"]]
-        yield from ((name, ids) for name in names)
+        yield from _for_each_name(names, ids, source, line)
 
 
 def _from_xml(source: Source) -> _Matches:
-    for line, protein in xml_records(source, {"protein"}):
+    for line, protein in xml_records(source, {"protein", *_XML_OF_DNA}):
+        if protein.tag in _XML_OF_DNA:
+            raise source.error(_OF_DNA, line)
         with expecting("InterProScan's result for a protein", source, line):
             entries = protein.iterfind(".//signature/entry")
             ids = INTERPRO_ID.findall(" ".join(each.attrib["ac"] for each in entries))
             names = [each.attrib["id"].split()[0] for each in protein.iterfind("xref")]
-        yield from ((name, ids) for name in names)
+        yield from _for_each_name(names, ids, source, line)

@@ -1,12 +1,18 @@
 """What GenBank and GFF3 have in common: naming a CDS, and getting its protein from the DNA."""
 
 import io
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ...limits import MAX_CONTIG_LENGTH, MAX_SEQUENCE_LENGTH
 from ...records import SequenceRecord
 from ..files.source import Source
 from ..sequences.residues import STANDARD_CODE, checked_protein, letters_of, translate
+
+PSEUDOGENE = "not a protein: a pseudogene"
+
+_TRANSL_EXCEPT = re.compile(r"\(pos:(.+?),aa:(\w+)\)")
 
 
 class CdsNames:
@@ -38,17 +44,78 @@ class Contig:
         return self.text.getvalue()
 
 
+class Exon(NamedTuple):
+    """A slice of a contig. One that crosses the origin of a circle may end past its length."""
+
+    start: int
+    end: int
+    is_reverse: bool
+
+
+class Gene(NamedTuple):
+    contig: str
+    exons: Sequence[Exon]
+    """In the order in which they are read."""
+    phase: int
+    has_start: bool
+    """False for a fragment, whose first codon is no start codon."""
+
+    def dna(self) -> str:
+        """From the first whole codon, and no further than shows the protein to be too long."""
+        from Bio.Seq import reverse_complement
+
+        dna, length = "", len(self.contig)
+        for start, end, is_reverse in self.exons:
+            start, end = start % length, start % length + end - start
+            piece = self.contig[start:end] + self.contig[: max(end - length, 0)]
+            dna += reverse_complement(piece) if is_reverse and piece.isascii() else piece
+            if len(dna) > 4 * MAX_SEQUENCE_LENGTH:
+                break
+        return dna[self.phase : 4 * MAX_SEQUENCE_LENGTH]
+
+    def codon_at(self, position: int) -> int:
+        """The index of the codon that holds a base of the contig, both counted from 0."""
+        before = -self.phase
+        for start, end, is_reverse in self.exons:
+            offset = (end - 1 - position if is_reverse else position - start) % len(self.contig)
+            if offset < end - start and before + offset >= 0:
+                return (before + offset) // 3
+            before += end - start
+        raise ValueError(position)
+
+
 def protein_of(
-    record: SequenceRecord, gene: str, qualifiers: Mapping[str, str], code: int = STANDARD_CODE
+    record: SequenceRecord, gene: Gene, qualifiers: Mapping[str, str], code: int = STANDARD_CODE
 ) -> SequenceRecord:
     """The record with the gene's translation, or with the reason why it has none."""
-    from Bio.Data.CodonTable import TranslationError
+    from Bio.Data.CodonTable import TranslationError, unambiguous_dna_by_id
 
-    if qualifiers.keys() & {"pseudo", "pseudogene"}:
-        return record._replace(problem="not a protein: a pseudogene")
     try:
-        within_reach = gene[: 3 * MAX_SEQUENCE_LENGTH + 6]
-        protein = translate(within_reach, int(qualifiers.get("transl_table", code)))
+        code, dna = int(qualifiers.get("transl_table", code)), gene.dna()
+        residues = list(translate(dna, code))
+        starts = unambiguous_dna_by_id[code].start_codons
     except (KeyError, TranslationError, ValueError):
         return record._replace(problem="not a protein: its DNA cannot be translated")
-    return checked_protein(record._replace(sequence=protein))
+    if gene.has_start and not gene.phase and dna[:3].replace("U", "T") in starts:
+        residues[0] = "M"
+    try:
+        for index, residue in _exceptions(gene, qualifiers.get("transl_except", "")).items():
+            residues[index : index + 1] = residue
+    except (KeyError, ValueError):
+        return record._replace(problem="not a protein: its transl_except names no codon of it")
+    return checked_protein(record._replace(sequence="".join(residues).rstrip("*")))
+
+
+def _exceptions(gene: Gene, text: str) -> dict[int, str]:
+    """By codon, the residues that `transl_except` gives, such as selenocysteine."""
+    from Bio.Data.IUPACData import protein_letters_3to1_extended
+
+    letters = {**protein_letters_3to1_extended, "Term": "*", "Other": "X"}
+    found = {}
+    for location, name in _TRANSL_EXCEPT.findall("".join(text.split())):
+        # Whichever strand it is on, and even if an intron parts it, any base places a codon.
+        first_number = "".join(re.findall("[0-9]+", location)[:1])
+        found[gene.codon_at(int(first_number) - 1)] = letters[name.capitalize()]
+    if text and not found:
+        raise ValueError(text)
+    return found

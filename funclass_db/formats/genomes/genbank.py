@@ -15,7 +15,7 @@ from ...limits import MAX_RECORD_SIZE
 from ...records import SequenceRecord
 from ..files.source import Source
 from ..sequences.residues import checked_protein, letters_of
-from .coding import CdsNames, Contig, protein_of
+from .coding import PSEUDOGENE, CdsNames, Contig, Exon, Gene, protein_of
 
 _MARGIN = 21
 _WIDTH = 79
@@ -45,7 +45,10 @@ class _Feature:
         qualifiers: dict[str, str] = {}
         for key, value in pairs:
             text = (value or "").removeprefix('"').removesuffix('"').replace('""', '"')
-            qualifiers.setdefault(key, text.replace("\n", " "))
+            if key == "transl_except":  # the only one in use here that may come several times
+                qualifiers[key] = qualifiers.get(key, "") + text
+            else:
+                qualifiers.setdefault(key, text.replace("\n", " "))
         return _Parsed(location, qualifiers)
 
 
@@ -111,14 +114,29 @@ def _protein(feature: _Feature, contig: str, names: CdsNames, source: Source) ->
     record = SequenceRecord(name, "", qualifiers.get("product", ""), feature.line)
     if "translation" in qualifiers:
         return checked_protein(record._replace(sequence=letters_of(qualifiers["translation"])))
-    from Bio.SeqFeature import Location
-
+    if qualifiers.keys() & {"pseudo", "pseudogene"}:
+        return record._replace(problem=PSEUDOGENE)
+    if not contig:
+        return checked_protein(record)
     try:
-        location = Location.fromstring(location_text, len(contig))
-        gene = str(location.extract(contig))[int(qualifiers.get("codon_start", 1)) - 1 :]
-    except (AssertionError, ValueError):
-        gene = ""
+        gene = _gene(location_text, contig, qualifiers.get("codon_start", "1"))
+    except (AssertionError, TypeError, ValueError):
+        cause = "its location or codon_start does not fit the record's DNA"
+        return record._replace(problem=f"not a protein: {cause}")
     return protein_of(record, gene, qualifiers)
+
+
+def _gene(location_text: str, contig: str, codon_start: str) -> Gene:
+    from Bio.SeqFeature import AfterPosition, BeforePosition, Location
+
+    with warnings.catch_warnings(action="ignore"):  # that it mends `90..10` across an origin
+        parts = Location.fromstring(location_text, len(contig), circular=True).parts
+    exons = [Exon(int(part.start), int(part.end), part.strand == -1) for part in parts]
+    if any(part.ref or part.start < 0 or part.end > len(contig) for part in parts):
+        raise ValueError(location_text)
+    five_prime = parts[0].end if exons[0].is_reverse else parts[0].start
+    is_partial = isinstance(five_prime, BeforePosition | AfterPosition)
+    return Gene(contig, exons, ("1", "2", "3").index(codon_start), not is_partial)
 
 
 def annotate_genbank(source: Source, out: TextIO, notes: Callable[[str], Sequence[str]]) -> int:

@@ -1,121 +1,155 @@
 """GFF3 with its DNA after `##FASTA`, as Prokka and Bakta write it."""
 
-import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import TextIO
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
-from ...limits import MAX_SEQUENCE_LENGTH
 from ...progress import log
 from ...records import SequenceRecord
+from ..files.gff_rows import GffRow, starts_fasta
 from ..files.source import Source
 from ..sequences.residues import STANDARD_CODE, genetic_code, is_dna
-from .coding import CdsNames, Contig, protein_of
+from .coding import PSEUDOGENE, Contig, Exon, Gene, protein_of
+from .gff_features import Cds, Features
 
 _PLAIN = " !\"#$'()*+/:<>?@[\\]^`{|}"
 _SAMPLE_GENES = 200
 
 
-@dataclass
-class _Cds:
-    name: str
-    line: int
-    contig: str
-    reverse: bool
-    attributes: dict[str, str]
-    parts: list[tuple[int, int, int]] = field(default_factory=list)
-    """The start, end and phase of each row."""
-
-
-def is_gff(source: Source) -> bool:
-    return bool(re.match(r"##gff-version\s+3", source.head))
-
-
-def _walk(source: Source) -> Iterator[tuple[int, str, _Cds | None]]:
-    """Each line, with the CDS that it is a row of. Rows that share an ID are one CDS."""
-    names = CdsNames()
-    known: dict[tuple[str, str], _Cds] = {}
-    in_features = True
-    for line, text in source.lines():
-        in_features = in_features and not text.startswith(("##FASTA", ">"))
-        cds = None
-        if in_features and text.strip() and not text.startswith("#"):
-            cells = text.split("\t")
-            if len(cells) != 9 or not all(re.fullmatch(r"[0-9]{1,12}", c) for c in cells[3:5]):
-                raise source.error("a GFF3 row needs 9 columns, with positions in 4 and 5", line)
-            if cells[2] == "CDS":
-                pairs = (pair.strip().partition("=") for pair in cells[8].split(";"))
-                attributes = {key: unquote(value) for key, _, value in pairs}
-                key = (
-                    unquote(cells[0]),
-                    attributes.get("ID") or attributes.get("Parent", str(line)),
-                )
-                if key not in known:
-                    name = names.of(attributes, line)
-                    known[key] = _Cds(name, line, key[0], cells[6] == "-", attributes)
-                cds = known[key]
-                phase = int(cells[7]) if cells[7] in ("1", "2") else 0
-                cds.parts.append((int(cells[3]), int(cells[4]), phase))
-        yield line, text, cds
-
-
 def gff_proteins(source: Source) -> Iterator[SequenceRecord]:
-    coding: dict[str, _Cds] = {}
-    contigs: dict[str, Contig] = {}
-    contig = None
-    for line, text, cds in _walk(source):
-        if cds:
-            coding[cds.name] = cds
-        elif text.startswith(">"):
-            contig = contigs["".join(text[1:].split()[:1])] = Contig(source, line)
-        elif contig and not text.startswith("#"):
-            contig.add(text)
+    features, lines = Features(source), source.lines()
+    contigs: dict[str, str] = {}
+    for line, text in lines:
+        if starts_fasta(text):
+            contigs = _contigs(chain([(line, text)], lines), source)
+        else:
+            features.add(line, text)
+    coding = features.coding_sequences()
     if coding and not contigs:
         raise source.error("the GFF3 has no ##FASTA section; give the proteins as FASTA instead")
-    dna = {name: contigs.pop(name).letters() for name in list(contigs)}
-    genes = [(cds, _gene(cds, dna, source)) for cds in coding.values()]
-    # Neither Prokka nor Bakta says in its GFF3 which code it used.
-    code = genetic_code([g for _, g in genes[:_SAMPLE_GENES] if is_dna(g)]) or STANDARD_CODE
-    if code != STANDARD_CODE:
-        log.info("%s: translated with genetic code %d", source.name, code)
+    genes = [(cds, _gene(cds, contigs, features)) for cds in coding]
+    usual_code = _inferred_code(genes, features)
     for cds, gene in genes:
-        record = SequenceRecord(cds.name, "", cds.attributes.get("product", ""), cds.line)
-        yield protein_of(record, gene, cds.attributes, code)
+        first = cds.rows[0]
+        record = SequenceRecord(cds.name, "", cds.attributes.get("product", ""), first.line)
+        if _is_pseudogene(cds, gene):
+            yield record._replace(problem=PSEUDOGENE)
+        else:
+            code = features.genetic_codes.get(first.seqid, usual_code)
+            yield protein_of(record, gene, cds.attributes, code)
 
 
-def _gene(cds: _Cds, dna: dict[str, str], source: Source) -> str:
-    from Bio.Seq import reverse_complement
+def _contigs(lines: Iterator[tuple[int, str]], source: Source) -> dict[str, str]:
+    contigs: dict[str, Contig] = {}
+    contig = None
+    for line, text in lines:
+        if text.startswith(">"):
+            if (name := "".join(text[1:].split()[:1])) in contigs:
+                raise source.error(f"contig '{name}' is also at line {contigs[name].line}", line)
+            contig = contigs[name] = Contig(source, line)
+        elif text.count("\t") >= 8:
+            raise source.error("a feature follows ##FASTA; give each GFF3 as its own file", line)
+        elif contig and not text.startswith("#"):
+            contig.add(text)
+    return {name: contigs.pop(name).letters() for name in list(contigs)}
 
-    contig = dna.get(cds.contig, "")
-    parts = sorted(cds.parts)
-    if not all(
-        1 <= start <= min(end, len(contig)) and end - start < len(contig) for start, end, _ in parts
+
+def _inferred_code(genes: list[tuple[Cds, Gene]], features: Features) -> int:
+    """Neither Prokka nor Bakta says in its GFF3 which code it used."""
+    no_evidence = {"transl_table", "transl_except", "pseudo", "pseudogene"}
+    unstated = [
+        gene
+        for cds, gene in genes
+        if no_evidence.isdisjoint(cds.attributes)
+        and cds.rows[0].seqid not in features.genetic_codes
+    ]
+    sample = [dna for gene in unstated[:_SAMPLE_GENES] if is_dna(dna := gene.dna())]
+    code = genetic_code(sample) or STANDARD_CODE
+    if code != STANDARD_CODE:
+        log.info("%s: translated with genetic code %d", features.source.name, code)
+    return code
+
+
+def _gene(cds: Cds, contigs: dict[str, str], features: Features) -> Gene:
+    seqid = cds.rows[0].seqid
+    contig, is_circular = contigs.get(seqid, ""), seqid in features.circular
+    last_start = 2 * len(contig) if is_circular else len(contig)
+    if len(contig) < features.lengths.get(seqid, 0) or not all(
+        row.start <= last_start and row.end - row.start < len(contig) for row in cds.rows
     ):
-        cause = f"the DNA of {cds.name} is not in the ##FASTA section; is the file cut off?"
-        raise source.error(cause, cds.line)
-    if sum(end - start for start, end, _ in parts) > 4 * MAX_SEQUENCE_LENGTH:
-        raise source.error(f"{cds.name} is over {MAX_SEQUENCE_LENGTH:,} codons long", cds.line)
-    # A gene that crosses the origin of a circle ends past the contig's length.
-    gene = "".join(contig[s - 1 : e] + contig[: max(e - len(contig), 0)] for s, e, _ in parts)
-    if cds.reverse and gene.isascii():
-        return str(reverse_complement(gene))[parts[-1][2] :]
-    return gene[parts[0][2] :]
+        cause = f"the DNA of {cds.name} is not all in the ##FASTA section; is the file cut off?"
+        raise features.source.error(cause, cds.rows[0].line)
+    rows = _in_reading_order(cds, len(contig), is_circular)
+    exons = [Exon(row.start - 1, row.end, row.strand == "-") for row in rows]
+    phase = int(rows[0].phase.replace(".", "0"))
+    return Gene(contig, exons, phase, _has_start(rows[0], len(contig), features))
+
+
+def _in_reading_order(cds: Cds, length: int, is_circular: bool) -> list[GffRow]:
+    strands = {row.strand for row in cds.rows}
+    if len(strands) > 1 or "trans-splicing" in cds.attributes.get("exception", ""):
+        return cds.rows  # Their positions say nothing; NCBI lists them as they are read.
+    rows = sorted(cds.rows, key=lambda row: row.start)
+    if gaps := [after.start - before.end for before, after in pairwise(rows)]:
+        at_both_ends = rows[0].start == 1 and rows[-1].end == length
+        listed_across = strands == {"+"} and cds.rows[0] != rows[0]
+        if (at_both_ends and (is_circular or listed_across)) or (
+            is_circular and 2 * max(gaps) > length
+        ):
+            origin = gaps.index(max(gaps)) + 1
+            rows = rows[origin:] + rows[:origin]
+    return rows[::-1] if strands == {"-"} else rows
+
+
+def _has_start(first: GffRow, length: int, features: Features) -> bool:
+    """False where the annotator marks the 5' end as missing, each in its own way."""
+    attributes, is_reverse = first.attributes(), first.strand == "-"
+    if ("end_range" if is_reverse else "start_range") in attributes:  # NCBI
+        return False
+    if attributes.get("partial") in ("11", "01" if is_reverse else "10"):  # Prodigal
+        return False
+    if attributes.get("pseudo") == "True":  # Bakta
+        return (length - first.end if is_reverse else first.start - 1) >= 3
+    if features.with_start_codon and "Parent" in attributes:  # AUGUSTUS, BRAKER
+        return not features.with_start_codon.isdisjoint(attributes["Parent"].split(","))
+    return True
+
+
+def _is_pseudogene(cds: Cds, gene: Gene) -> bool:
+    """NCBI's `pseudo=true` is one. Bakta's `pseudo=True` is a gene that the contig's edge cuts.
+
+    Early releases of Bakta, which name Prodigal as the source, also wrote it for pseudogenes.
+    """
+    pseudo, row = cds.attributes.get("pseudo", "false"), cds.rows[0]
+    at_edge = row.start <= 3 or row.end > len(gene.contig) - 3
+    is_truncated = pseudo == "True" and (at_edge or row.source != "Prodigal")
+    return "pseudogene" in cds.attributes or not (is_truncated or pseudo.lower() == "false")
 
 
 def annotate_gff(source: Source, out: TextIO, notes: Callable[[str], Sequence[str]]) -> int:
-    annotated = set()
-    for _, text, cds in _walk(source):
-        if cds and (texts := notes(cds.name)):
-            annotated.add(cds.name)
-            text = _with_notes(text, texts)
-        out.write(text + "\n")
-    return len(annotated)
+    features, lines, held = Features(source), source.lines(), []
+    for line, text in lines:
+        held.append((line, text))
+        if starts_fasta(text):
+            break
+        features.add(line, text)
+    by_line: defaultdict[int, dict[str, None]] = defaultdict(dict)
+    annotated = 0
+    for cds in features.coding_sequences():
+        if texts := notes(cds.name):
+            annotated += 1
+            for row in cds.rows:
+                by_line[row.line] |= dict.fromkeys(texts)
+    for line, text in chain(held, lines):
+        out.write((_with_notes(text, list(by_line[line])) if line in by_line else text) + "\n")
+    return annotated
 
 
 def _with_notes(row: str, texts: Sequence[str]) -> str:
     """A row may have only one `Note`, whose values are parted by commas."""
-    columns, _, attributes = row.rpartition("\t")
+    *columns, attributes = row.split("\t")[:9]
     pairs = [pair for pair in attributes.split(";") if pair.strip() not in ("", ".")]
     added = ",".join(quote(text, safe=_PLAIN) for text in texts)
     for position, pair in enumerate(pairs):
@@ -124,4 +158,4 @@ def _with_notes(row: str, texts: Sequence[str]) -> str:
             break
     else:
         pairs.append("Note=" + added)
-    return f"{columns}\t{';'.join(pairs)}"
+    return "\t".join([*columns, ";".join(pairs)])

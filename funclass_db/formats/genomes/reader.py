@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TextIO
 
 from ...records import PathLike, SequenceRecord
+from ..files.gff_rows import is_gff
 from ..files.source import Source, open_source
 from ..sequences.residues import CALL_GENES
 from .genbank import annotate_genbank, genbank_proteins, is_genbank
-from .gff import annotate_gff, gff_proteins, is_gff
+from .gff import annotate_gff, gff_proteins
 
 
 def is_genome(source: Source) -> bool:

@@ -37,11 +37,16 @@ def is_dna(letters: str) -> bool:
 
 
 def translate(dna: str, code: int) -> str:
-    """The protein of a gene read from its first base, less its final stop."""
+    """A residue, or `*`, for each whole codon."""
     from Bio.Seq import translate as translate_codons
 
     whole_codons = dna[: len(dna) - len(dna) % 3].replace("U", "T").replace("X", "N")
-    protein = str(translate_codons(whole_codons, table=code)).rstrip("*")
+    return str(translate_codons(whole_codons, table=code))
+
+
+def _protein_of_gene(dna: str, code: int) -> str:
+    """Nothing says whether the gene is whole, so the rare start codons are read as they stand."""
+    protein = translate(dna, code).rstrip("*")
     return "M" + protein[1:] if dna.startswith(_OTHER_STARTS) else protein
 
 
@@ -51,7 +56,7 @@ def genetic_code(genes: Sequence[str]) -> int | None:
     readable = {}
     for code in (STANDARD_CODE, MYCOPLASMA_CODE):
         short = (gene for gene in genes if len(gene) <= 3 * MAX_SEQUENCE_LENGTH + 3)
-        readable[code] = sum(len(gene) for gene in short if "*" not in translate(gene, code))
+        readable[code] = sum(len(gene) for gene in short if "*" not in _protein_of_gene(gene, code))
         if readable[code] >= 0.9 * total:
             return code
     # A few broken genes must not tip a file into the rarer code.
@@ -74,7 +79,7 @@ def as_proteins(records: Iterable[SequenceRecord], path: str | None) -> Iterator
         if code and is_dna(record.sequence):
             if len(record.sequence) > 3 * MAX_SEQUENCE_LENGTH + 3:
                 raise InputError(f"this is a contig or a genome: {CALL_GENES}", path, record.line)
-            yield checked_protein(record._replace(sequence=translate(record.sequence, code)))
+            yield checked_protein(record._replace(sequence=_protein_of_gene(record.sequence, code)))
         elif _PLAIN_DNA.fullmatch(record.sequence):
             yield record._replace(sequence="", problem="not a protein: DNA among proteins")
         else:
