@@ -24,12 +24,17 @@ __all__ = [
 
 
 def open(path: PathLike, *, read_only: bool = False) -> Database:
-    """Open a database file. A missing one is made, unless `read_only`."""
+    """Open the database at `path`. A missing file is made, unless `read_only`."""
     return Database(path, read_only=read_only)
 
 
 def split(fasta: PathLike, folder: PathLike, size: int = 100_000) -> list[Path]:
-    """Check a FASTA file and cut it into shards, whose side files `Database.gather` joins."""
+    """Check a FASTA file and cut it into shards, whose side files `Database.gather` joins.
+
+    `fasta`: the queries.
+    `folder`: where the shards go. It is made if need be, and must hold no shards yet.
+    `size`: the queries in a shard.
+    """
     from .classify.shards import split_fasta
 
     return split_fasta(fasta, folder, size)

@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 
 class Base:
-    """It never changes: training, through the database, gives another `Base`."""
+    """One version. It never changes: training, through the database, gives another `Base`.
+
+    The attribute `info` has its counts, origin and content hash. `summary` says what the call that
+    returned it changed, and is None from `Database.base`.
+    """
 
     def __init__(
         self,
@@ -46,14 +50,17 @@ class Base:
 
     @property
     def name(self) -> str:
+        """The base's name, without the version."""
         return self.info.base
 
     @property
     def version(self) -> int:
+        """Its number, from 1."""
         return self.info.number
 
     @property
     def scheme(self) -> Scheme:
+        """The classes and their parents."""
         return self._content.scheme
 
     @property
@@ -62,6 +69,7 @@ class Base:
         return self._content.words
 
     def instances(self) -> list[Instance]:
+        """Every instance with its classes, by accession."""
         return list(self._content.instances().values())
 
     def class_counts(self) -> list[ClassCount]:
@@ -73,7 +81,7 @@ class Base:
         return [LeftOut(*row) for row in versions.left_out(self._store, self.info)]
 
     def diff(self, other: "Base") -> Iterator[Difference]:
-        """The instances that differ in the other version, which may be of another base."""
+        """The instances that differ in the `other` version, which may be of another base."""
         return differences(self._content.changes_to(other._content))
 
     def classify(
@@ -90,12 +98,30 @@ class Base:
         side_file: PathLike | None = None,
         **settings: Unpack[Choices],
     ) -> Run:
-        """Classify and store a run. `sequences` is a file, SeqRecords, or a dict by name.
+        """Classify proteins, and store the run with its evidence.
 
-        `snapshot` is an earlier state of the reference, and `fetch` downloads entries that
-        `hits` or `accessions` name and the cache lacks. With `resume`, an interrupted run of the
-        same queries and settings goes on. The run goes into `side_file` if one is given, and into
-        a new one in the current folder if the database is read-only.
+        `sequences`: a file, SeqRecords, or a dict by name.
+        `hits`: another aligner's output, in place of the built-in search.
+        `accessions`: a file or a list of cached entries, to classify from their own annotation.
+        `interpro`: InterProScan's output for the queries.
+        `snapshot`: the number of an earlier state of the reference.
+        `fetch`: download the entries that `hits` or `accessions` name and the cache lacks.
+        `threads`: the cores to use; all by default.
+        `resume`: go on with an interrupted run of the same queries and settings.
+        `side_file`: store the run there. A read-only database gets one in the current folder.
+
+        The `settings` are:
+
+        `method`: "weighted" by default; `funclass classify --help` lists the others.
+        `accuracy`: "high", "medium" or "low", to call at a confidence of 0.8, 0.5 or 0.2.
+        `min_confidence`: call at this confidence instead.
+        `taxon`: one that the queries belong to; classes foreign to it are ruled out.
+        `ignore_same`: drop hits and instances with the query's accession or exact sequence.
+        `sensitive`: search harder for remote homologues.
+        `feature_selection`: for svm, smo and adaboost, select among the InterPro ids.
+        `weighted_interpro`: for the same methods, weigh the ids by their correlation with the
+            class.
+        `min_proteins`: for the same methods, the smallest class to learn.
         """
         from .classify.inputs import Inputs
         from .classify.pipeline import Execution, classify
@@ -108,7 +134,11 @@ class Base:
         return Run(store, info, [self._store.path, *inputs.paths])
 
     def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
-        """As the paper's `text`, or as a `db` of its own, which a `.db` file gets by default."""
+        """Write this version to `output`, a file or a stream, for `Database.import_base`.
+
+        `format`: the paper's "text", or a "db" of its own, which a .db or .sqlite file gets by
+            default.
+        """
         from .training.interchange import export_database, export_text
 
         path = as_path(output)

@@ -41,7 +41,8 @@ if TYPE_CHECKING:
 class Database:
     """Made by `funclass_db.open`. Threads may share one; each gets its own connection.
 
-    Calls that change a base take its name, build on its newest version, and return the next.
+    Calls that change a base take its name, build on its newest version, and return the next. The
+    attribute `words` holds the word collections.
     """
 
     def __init__(self, path: PathLike, *, read_only: bool = False, create: bool = True) -> None:
@@ -56,10 +57,15 @@ class Database:
         self.close()
 
     def close(self) -> None:
+        """Close the connections of every thread, and to every side file of a run made here.
+
+        A query or transaction that is under way ends first. A later call opens the file again.
+        """
         self._store.close()
 
     @property
     def path(self) -> Path:
+        """The file, as an absolute path."""
         return self._store.path
 
     def models(self) -> AbstractContextManager[None]:
@@ -71,28 +77,44 @@ class Database:
     def import_entries(
         self, *paths: PathLike, full: bool = False, release: str = ""
     ) -> "ImportReport":
-        """Cache entries, interpro2go, GO or ENZYME files. `full`: a whole Swiss-Prot release."""
+        """Cache entries as a new snapshot of the reference, all or nothing.
+
+        `paths`: entries in any UniProt format or FASTA, interpro2go, GO or ENZYME files.
+        `full`: they are a whole Swiss-Prot release, so the reviewed entries that it lacks are
+            retired.
+        `release`: a name for the release, kept with the snapshot.
+        """
         from .reference.importing import import_files
 
         return import_files(self._store, paths, full, release)
 
     def fetch(self, *what: str, query: str | None = None) -> list["ImportReport"]:
-        """Download and import `swissprot`, `go`, `ec`, `interpro2go`, accessions, or a query."""
+        """Download and import, with a report for each download.
+
+        `what`: any of "swissprot", "go", "ec" and "interpro2go", or UniProt accessions.
+        `query`: a search in UniProt's syntax, whose results are fetched too.
+        """
         from .reference.fetching import fetch
 
         return fetch(self._store, what, query)
 
     def entries(self, *accessions: str) -> dict[str, Entry]:
-        """The current revisions of those that are cached."""
+        """The current revisions of those `accessions` that are cached."""
         return reference.Reference(self._store).entries(accessions)
 
     def snapshots(self) -> list[SnapshotInfo]:
+        """The states of the reference, oldest first: one for each import that changed it."""
         return snapshots.imported(self._store)
 
     def search(
         self, sequences: "Sequences", *, sensitive: bool = False, threads: int | None = None
     ) -> Iterator[tuple[str, tuple[Hit, ...]]]:
-        """Each query's name and its hits in the reference, best first. Nothing is stored."""
+        """Each query's name and its hits in the reference, best first. Nothing is stored.
+
+        `sequences`: a file, SeqRecords, or a dict by name.
+        `sensitive`: search harder for remote homologues.
+        `threads`: the cores to use; all by default.
+        """
         from .classify.search_only import search_reference
 
         current = reference.Reference(self._store)
@@ -101,13 +123,15 @@ class Database:
     # Bases.
 
     def base(self, name: str) -> Base:
-        """`riley` (its newest version), `riley@3` or `riley@published`."""
+        """The version with this `name`: "riley" (the newest), "riley@3" or "riley@published"."""
         return Base(self._store, versions.find(self._store, name), unversioned="@" not in name)
 
     def bases(self) -> list[versions.VersionInfo]:
+        """The newest version of each base, by name."""
         return versions.bases(self._store)
 
     def log(self, name: str) -> list[versions.VersionInfo]:
+        """The versions of the base `name`, newest first; for "riley@3", up to that one."""
         return versions.history(self._store, name)
 
     def train(
@@ -128,11 +152,22 @@ class Database:
         fetch: bool = False,
         message: str = "",
     ) -> Base:
-        """Set the classes of the proteins in `labels`: a file, or a dict of key to classes.
+        """Set the classes of some proteins in the base `name`, which is made if it is new.
 
-        `source` takes the labels from the cached entries instead. `add` keeps the proteins' old
-        classes too; `replace` drops every other instance. A `scheme` or `words` alone moves the
-        base to that scheme or word collection.
+        `labels`: a file, or a dict of protein to a class, a list of classes, or None for no class.
+        `source`: "ec", "go" or "location", to take the labels from the cached entries instead.
+        `scheme`: the classes, as a file, a `Scheme`, or "go" or "ec" for a cached one. Without
+            labels, it moves the base to that scheme.
+        `sequences`: proteins that are not cached, as a file, SeqRecords, or a dict by name.
+        `add`: keep the proteins' old classes too.
+        `replace`: drop every other instance.
+        `strict`: refuse the labels if any row must be left out.
+        `column`: the title or number of the file's column of classes.
+        `evidence`: the GO evidence codes to learn from, "experimental" or "all".
+        `keep_indirect`: also learn "protein binding", contributes_to and colocalizes_with.
+        `words`: a word collection. Without labels, it moves the base to that collection.
+        `fetch`: download the labelled entries that are not cached.
+        `message`: a note for the log.
         """
         from .reference.fetching import fetch_missing
         from .training.inputs import label_rows, own_entries, scheme_from, uncached_keys
@@ -166,27 +201,46 @@ class Database:
         return self._made(train(self._store, name, training_set, origin, message))
 
     def untrain(self, name: str, accessions: Iterable[str], *, message: str = "") -> Base:
+        """Remove instances from the base `name`.
+
+        `accessions`: one or several, or other names that each fit one instance.
+        `message`: a note for the log.
+        """
         from .training.train import untrain
 
         keys = [accessions] if isinstance(accessions, str) else list(accessions)
         return self._made(untrain(self._store, name, keys, message))
 
     def tag(self, name: str, tag: str, *, move: bool = False) -> Base:
+        """Give the version `name` a `tag`, as in "riley@published".
+
+        `move`: take the tag from the version that has it.
+        """
         return Base(self._store, versions.tag(self._store, name, tag, move=move))
 
     def branch(self, source: str, name: str, *, message: str = "") -> Base:
+        """Start the new base `name` from the version `source`.
+
+        `message`: a note for the log.
+        """
         from .training.history import branch
 
         return self._made(branch(self._store, source, name, message))
 
     def revert(self, version: str, *, message: str = "") -> Base:
-        """A new version with the content of an old one, such as `riley@3`."""
+        """A new version with the content of an old `version`, such as "riley@3".
+
+        `message`: a note for the log.
+        """
         from .training.history import revert
 
         return self._made(revert(self._store, version, message))
 
     def refresh(self, name: str, *, message: str = "") -> Base:
-        """Move the instances to their entries' current revisions, and the base to current words."""
+        """Move the base `name` to its entries' current revisions, and to the current words.
+
+        `message`: a note for the log.
+        """
         from .training.history import refresh
 
         return self._made(refresh(self._store, name, message))
@@ -194,25 +248,43 @@ class Database:
     def merge(
         self, name: str, *sources: str, on_conflict: "OnConflict" = "union", message: str = ""
     ) -> Base:
-        """Join other bases into `name`, which is made if it is new."""
+        """Join the versions `sources` into the base `name`, which is made if it is new.
+
+        `on_conflict`: for a protein whose classes differ, keep their "union", keep the "first", or
+            "refuse" to merge.
+        `message`: a note for the log.
+        """
         from .training.history import merge
 
         return self._made(merge(self._store, name, sources, on_conflict, message))
 
     def rename_class(self, name: str, label: str, new_name: str, *, message: str = "") -> Base:
+        """In the base `name`, give the class `label` a `new_name`.
+
+        `message`: a note for the log.
+        """
         from .training.class_edits import rename_class
 
         edit = rename_class
         return self._made(edit(self._store, name, label, new_name, message))
 
     def move_class(self, name: str, label: str, parent: str | None, *, message: str = "") -> Base:
-        """Put a class, with all below it, under another; with None, at the top."""
+        """In the base `name`, put the class `label`, with all below it, under another.
+
+        `parent`: that class, or None for the top.
+        `message`: a note for the log.
+        """
         from .training.class_edits import move_class
 
         edit = move_class
         return self._made(edit(self._store, name, label, parent, message))
 
     def merge_classes(self, name: str, label: str, into: str, *, message: str = "") -> Base:
+        """In the base `name`, give the instances and children of the class `label` to another.
+
+        `into`: that class.
+        `message`: a note for the log.
+        """
         from .training.class_edits import merge_classes
 
         edit = merge_classes
@@ -221,34 +293,74 @@ class Database:
     def import_base(
         self, path: PathLike, name: str | None = None, *, base: str | None = None, message: str = ""
     ) -> Base:
-        """Take in what `Base.export` wrote, or one `base` of another database."""
+        """Take in, as a new base, what `Base.export` wrote or a base of another database.
+
+        `path`: the text or the database.
+        `name`: the new base's; by default the text file's, or the one that it has in the database.
+        `base`: which version to take from a database; needed if that holds several bases.
+        `message`: a note for the log.
+        """
         from .training.interchange import import_base
 
         return self._made(import_base(self._store, path, name, base, message))
 
     def compact(self, name: str, **options: Unpack["CompactionOptions"]) -> "Compaction":
-        """Set aside the instances that IB3 finds redundant or noisy, as a new version."""
+        """Set aside the instances that IB3 finds redundant or noisy, as a new version of `name`.
+
+        The `options` are:
+
+        `dry_run`: measure and report, but store nothing.
+        `textbook`: set aside all that IB3 does not keep, whatever is lost.
+        `max_loss`: the most hierarchical F1, or Fmax in an ontology, that may be lost.
+        `method`: the one whose accuracy is measured.
+        `seed`: for the order of the instances, and the choice of those held out.
+        `threads`: the cores to use; all by default.
+        `message`: a note for the log.
+        """
         from .compaction.compact import compact
 
         return compact(self._store, name, **options)
 
     def evaluate(self, *names: str, **options: Unpack["EvaluationOptions"]) -> "Evaluation":
-        """Measure methods on one or more versions, side by side, and store the results."""
+        """Measure methods on the versions `names`, side by side, and store the results.
+
+        The `options` are:
+
+        `methods`: one or several; "frequency" is the floor that class frequencies give.
+        `query`: what a method sees of a tested protein, such as "sequence" or "interpro".
+        `split`: "k-fold", "leave-one-out", "homologues" or "organism".
+        `folds`: how many.
+        `max_identity`: closer proteins share a fold. It implies the split "homologues".
+        `organism`: the one taxon to leave out. It implies the split "organism".
+        `test`: labels of other proteins to test on, in place of a split.
+        `sequences`, `interpro`: those proteins' own data, where they are not cached.
+        `sample`: the most proteins to test.
+        `seed`: for every random choice.
+        `shuffle`: deal the labels out at random first, as a control.
+        `roots`: whether an ontology's roots count as terms.
+        `twelve_way`: make the InterPro study's table of twelve classifiers.
+        `terms`: the classes of that table, which they imply.
+        `accuracy`, `sensitive`, `feature_selection`, `weighted_interpro`, `min_proteins`: as for
+            `Base.classify`.
+        `threads`: the cores to use; all by default.
+        """
         from .evaluation.evaluate import evaluate
 
         contents = [Content(self._store, versions.find(self._store, name)) for name in names]
         return evaluate(contents, **options)
 
     def evaluations(self) -> list[evaluations.EvaluationInfo]:
+        """The stored evaluations, oldest first."""
         return evaluations.evaluations(self._store)
 
     def evaluation(self, number: int) -> "Evaluation":
+        """The stored results with this `number`."""
         from .evaluation.evaluate import stored_evaluation
 
         return stored_evaluation(self._store, number)
 
     def delete_base(self, name: str) -> None:
-        """Its runs and its branches stay whole."""
+        """Delete the base `name` with its history. Its runs and its branches stay whole."""
         versions.delete_base(self._store, name)
 
     def _made(self, committed: Committed) -> Base:
@@ -257,13 +369,25 @@ class Database:
     # Runs.
 
     def run(self, number: int) -> Run:
+        """The run with this `number`."""
         return Run(self._store, runs.find_run(self._store, number))
 
     def runs(self, base: str | None = None) -> list[RunInfo]:
+        """Every run, finished or not, oldest first; or those of one `base` or version."""
         return runs.runs(self._store) if base is None else runs.runs_of(self._store, base)
 
     def predictions(self, **filters: Unpack[Filters]) -> Iterator[Prediction]:
-        """Those of finished runs that pass every filter, by run and then in input order."""
+        """Those of finished runs that pass all the `filters`, by run and then in input order.
+
+        `run`: a run's number.
+        `base`: a base, or one version as "riley@3".
+        `version`: a version's number.
+        `query`: a query's name.
+        `sequence`: a protein's residues, whatever it was named.
+        `class_id`: a class, with all its descendants.
+        `min_confidence`, `max_confidence`: from 0 to 1. Both ends count.
+        `since`, `until`: dates or times in UTC, as objects or like "2027-01-31". Both ends count.
+        """
         return find_predictions(self._store, filters)
 
     def reclassify(
@@ -276,7 +400,12 @@ class Database:
         side_file: PathLike | None = None,
         **settings: Unpack[Choices],
     ) -> Run:
-        """A run's queries, hits, snapshot and settings against `base`, or its own at its newest."""
+        """Classify the queries of a `run` again, with its hits, snapshot and settings.
+
+        `base`: the version to use; by default the newest of the run's own base.
+        `threads`, `resume`, `side_file`: as for `Base.classify`.
+        `settings`: any that `Base.classify` takes, in place of the run's.
+        """
         from .classify.pipeline import Execution, reclassify
 
         old = runs.require_finished(runs.find_run(self._store, run))
@@ -290,7 +419,11 @@ class Database:
     def review(
         self, run: int, decisions: "PathLike | Iterable[Decision]", *, message: str = ""
     ) -> Base:
-        """Make a curator's decisions on a run's calls, or a table of them, the next version."""
+        """Make a curator's decisions on the calls of a `run` the next version of its base.
+
+        `decisions`: a table with the columns "query" and "decision", or `Decision` records.
+        `message`: a note for the log.
+        """
         from .training.review import apply_decisions, read_decisions
 
         path = None
@@ -300,19 +433,23 @@ class Database:
         return self._made(apply_decisions(self._store, info, decisions, path, message))
 
     def report(self, runs: int | Sequence[int], path: PathLike) -> None:
-        """One HTML file about a run, or comparing several."""
+        """Write one HTML file to `path`: about one run, or comparing several `runs`."""
         from .reports.runs import write_run_report
 
         numbers = [runs] if isinstance(runs, int) else runs
         write_run_report([self.run(number) for number in numbers], path)
 
     def gather(self, *side_files: PathLike) -> Run:
-        """Store the runs of side files as one run. Gathering them again adds nothing."""
+        """Store every run of the `side_files`, in order, as one run.
+
+        Gathering them again adds nothing.
+        """
         from .classify.shards import gather
 
         return Run(self._store, gather(self._store, side_files), side_files)
 
     def delete_run(self, number: int) -> None:
+        """Delete the run with this `number`, unless it is still going on."""
         runs.find_run(self._store, number)
         with job(self._store) as work:
             runs.discard_run(work, runs.take_over(work, number).number)
@@ -328,7 +465,7 @@ class Database:
         return list(checking.problems(self._store))
 
     def backup(self, path: PathLike) -> None:
-        """A consistent copy in a new file, made while others go on working."""
+        """Copy the database to a new file at `path`, while others go on working."""
         if Path(path).exists():
             raise InputError("exists already; back up to a new file", path)
         self._store.backup(path)

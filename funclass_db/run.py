@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class Run:
-    """Iterating gives its predictions in input order, as `pandas.DataFrame(run)` takes them."""
+    """Iterating gives its predictions in input order, as `pandas.DataFrame(run)` takes them.
+
+    The attribute `info` has its version, snapshot, settings and counts.
+    """
 
     def __init__(self, store: Store, info: RunInfo, protected: Iterable[PathLike] = ()) -> None:
         self._store, self._protected = store, tuple(protected)
@@ -31,6 +34,7 @@ class Run:
 
     @property
     def number(self) -> int:
+        """Its number in the file that holds it, from 1."""
         return self.info.number
 
     @property
@@ -40,6 +44,7 @@ class Run:
 
     @cached_property
     def scheme(self) -> Scheme:
+        """The classes of the version that it was classified with."""
         return runs.scheme_of(self._store, self.info)
 
     @property
@@ -56,11 +61,13 @@ class Run:
         return outcomes.outcomes(self._store, self._finished.number, with_hits=True)
 
     def explain(self, query: str) -> "Explanation":
+        """Why the `query` of this name got its calls, or none."""
         from .classify.explain import explain
 
         return explain(self._store, self._finished, query)
 
     def explanations(self) -> Iterator["Explanation"]:
+        """`explain` for each query, in input order."""
         from .classify.explain import explanations
 
         return explanations(self._store, self._finished)
@@ -71,12 +78,13 @@ class Run:
         return count_classes(self.scheme, called)
 
     def least_certain(self, count: int = 20) -> list[Prediction]:
+        """The `count` calls with the lowest confidence, the lowest first."""
         from .training.review import least_certain
 
         return least_certain(self._store, self._finished, count)
 
     def diff(self, other: "Run") -> Iterator[Difference]:
-        """The queries whose called classes differ in the other run."""
+        """The queries whose called classes differ in the `other` run."""
         ours, theirs = (self._store, self._finished.number), (other._store, other._finished.number)
         for names in predictions.query_names(*ours):
             before, after = (predictions.calls_of(*side, names) for side in (ours, theirs))
@@ -102,10 +110,13 @@ class Run:
         genome: PathLike | None = None,
         taxon_id: int | None = None,
     ) -> None:
-        """Write the calls. Without `format`, a file's extension chooses it; else it is TSV.
+        """Write the calls to `output`, a file or a stream.
 
-        `slim` maps the calls to a GO slim, `genome` is the GenBank or GFF3 file that the format
-        `genome` copies, and `taxon_id` goes into a GAF.
+        `format`: one that `funclass export --help` lists. By default a file's extension chooses it,
+            or else it is TSV.
+        `slim`: the file of a GO slim to map the calls to.
+        `genome`: the GenBank or GFF3 file that the format "genome" copies.
+        `taxon_id`: the NCBI taxon that goes into a GAF.
         """
         from .classify.export import Exporter
 
@@ -113,7 +124,7 @@ class Run:
         exporter.write(output, format, self._protected)
 
     def slimmed(self, slim: PathLike) -> Iterator[Prediction]:
-        """The predictions, mapped to the terms of a GO slim."""
+        """The predictions, mapped to the terms of the GO slim in the file `slim`."""
         from .classify.export import Exporter
 
         return Exporter(self._store, self._finished, slim).predictions()

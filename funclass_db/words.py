@@ -25,7 +25,7 @@ class Words:
         return words.collections(self._store)
 
     def get(self, name: str = DEFAULT_COLLECTION) -> frozenset[str]:
-        """A collection's words or, for a name like `riley@3`, those that the version pins."""
+        """The words of the collection `name`, or those that a version like "riley@3" pins."""
         if "@" in name:
             return words.load_words(self._store, versions.find(self._store, name).word_set_id)
         if name == DEFAULT_COLLECTION:
@@ -33,16 +33,21 @@ class Words:
         return words.collection(self._store, name)
 
     def build(self, name: str = DEFAULT_COLLECTION, *, replace: bool = False) -> frozenset[str]:
-        """Make a collection the paper's way, from the names of the cached entries."""
+        """Make the collection `name` the paper's way, from the names of the cached entries.
+
+        `replace`: allow it to replace a collection that has other words.
+        """
         built = annotation_text.recognisable_words(Reference(self._store).names())
         return self._create(name, built, replace)
 
     def add(self, name: str, new: Iterable[str]) -> frozenset[str]:
+        """Add a word or several `new` ones to the collection `name`, and return all its words."""
         checked = {_word(each) for each in new}
         with self._store.writing():
             return self._set(name, self.get(name) | checked)
 
     def remove(self, name: str, old: Iterable[str]) -> frozenset[str]:
+        """Take a word or several `old` ones from the collection `name`, and return the rest."""
         checked = {_word(each) for each in old}
         with self._store.writing():
             if absent := checked - self.get(name):
@@ -50,7 +55,10 @@ class Words:
             return self._set(name, self.get(name) - checked)
 
     def import_file(self, name: str, path: PathLike, *, replace: bool = False) -> frozenset[str]:
-        """Make a collection from a file of one word a line."""
+        """Make the collection `name` from the file at `path`, which has one word a line.
+
+        `replace`: allow it to replace a collection that has other words.
+        """
         from .formats.files.source import open_source
 
         with open_source(path) as source:
@@ -58,19 +66,20 @@ class Words:
         return self._create(name, frozenset(_word(text, path, n) for n, text in lines), replace)
 
     def export(self, name: str, path: PathLike) -> None:
+        """Write the collection `name` to the file at `path`, one word a line."""
         text = "".join(f"{word}\n" for word in sorted(self.get(name)))
         with text_file(path, never=(self._store.path,)) as out:
             out.write(text)
 
     def coverage(self, name: str = DEFAULT_COLLECTION) -> tuple[int, int]:
-        """How many cached entries' names hold a recognised word, and out of how many."""
+        """How many cached entries' names hold a word of the collection `name`, and of how many."""
         known, names = self.get(name), Counter(Reference(self._store).names())
         return sum(
             n for text, n in names.items() if annotation_text.is_covered(text, known)
         ), names.total()
 
     def reduce(self, protein_name: str, name: str = DEFAULT_COLLECTION) -> dict[str, str]:
-        """A protein name after each step of its reduction to a description."""
+        """A `protein_name` after each step of its reduction by the collection `name`."""
         return annotation_text.reduction_steps(protein_name, self.get(name))
 
     def _create(self, name: str, new: frozenset[str], replace: bool) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """The manual's examples run, and the manual covers the product."""
 
+import inspect
 import os
 import re
 import runpy
@@ -14,6 +15,11 @@ import pytest
 from support import FUNCLASS, ROOT
 
 import funclass_db
+from funclass_db.classify.past_predictions import Filters
+from funclass_db.compaction.compact import CompactionOptions
+from funclass_db.evaluation.options import EvaluationOptions
+from funclass_db.settings import Choices
+from funclass_db.words import Words
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "schema/README.md"])
 BLOCK = re.compile(r"^```(console|python|sql)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -80,6 +86,30 @@ def test_every_public_call_is_documented(db):
     holders = funclass_db.Database, funclass_db.Base, funclass_db.Run, type(db.words)
     public = {name for holder in holders for name in vars(holder) if not name.startswith("_")}
     assert sorted(name for name in public if not re.search(rf"`{name}[`(]", page)) == []
+
+
+def public_members():
+    yield from ((name, getattr(funclass_db, name)) for name in funclass_db.__all__)
+    for holder in (funclass_db.Database, funclass_db.Base, funclass_db.Run, Words):
+        public = (pair for pair in vars(holder).items() if not pair[0].startswith("_"))
+        yield from ((f"{holder.__name__}.{name}", member) for name, member in public)
+
+
+def test_help_gives_every_argument_of_every_public_member():
+    keywords = {
+        "Base.classify": Choices,
+        "Database.compact": CompactionOptions,
+        "Database.evaluate": EvaluationOptions,
+        "Database.predictions": Filters,
+    }
+    missing = []
+    for name, member in public_members():
+        assert member.__doc__, name
+        if inspect.isfunction(member):
+            wanted = set(inspect.signature(member).parameters) - {"self"}
+            wanted |= keywords[name].__optional_keys__ if name in keywords else set()
+            missing += [(name, each) for each in wanted if f"`{each}`" not in member.__doc__]
+    assert missing == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: str(p.relative_to(ROOT)))
