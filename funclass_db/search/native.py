@@ -7,12 +7,13 @@ once, to produce an object file, and later runs link that file with llvmlite alo
 import ctypes
 import functools
 import hashlib
+import sys
 import threading
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
@@ -62,17 +63,26 @@ def _host() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
+def target_machine(triple: str, cpu: str, features: str) -> Any:
+    target = llvm.Target.from_triple(triple)
+    # The relocation models that LLVM's run-time linker supports, as Numba chooses them.
+    reloc = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
+    return target.create_target_machine(
+        cpu, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True
+    )
+
+
+def code_key() -> str:
+    """All that the machine code depends on. Biopython gives it BLOSUM62."""
+    versions = [version(package) for package in ("numba", "llvmlite", "numpy", "biopython")]
+    return f"{source_hash()} {versions} {sys.version} {_host()}"
+
+
 @functools.cache
 def _engine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    triple, cpu, features = host = _host()
-    target = llvm.Target.from_triple(triple)
-    # The relocation models that LLVM's run-time linker supports, as Numba chooses them.
-    reloc = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
-    machine = target.create_target_machine(
-        cpu, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True
-    )
+    machine = target_machine(*_host())
 
     def build() -> cache.Arrays:
         progress.report("Compiling the search", 0, 1)
@@ -82,7 +92,7 @@ def _engine() -> Any:
         progress.report("Compiling the search", 1, 1)
         return {"code": code}
 
-    code = cache.arrays("kernels", f"{source_hash()} {llvmlite.__version__} {host}", build)["code"]
+    code = cache.arrays("kernels", code_key(), build)["code"]
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.tobytes()))
     engine.finalize_object()

@@ -1,5 +1,7 @@
 """Turn the entry points into one object file that needs neither Numba nor Python to run."""
 
+import functools
+from collections.abc import Callable
 from typing import Any, get_type_hints
 
 import llvmlite.binding as llvm
@@ -15,12 +17,11 @@ def object_code(machine: Any) -> bytes:
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     exported = {}
     for function in entry.EXPORTED:
-        hints = get_type_hints(function, include_extras=True)
-        del hints["return"]
-        signature = types.int64(*map(_numba_type, hints.values()))
-        compiled = numba.cfunc(signature, **OPTIONS)(function)
-        module.link_in(llvm.parse_assembly(compiled.inspect_llvm()))
-        exported[compiled.native_name] = f"funclass_{function.__name__}"
+        name, assembly = _assembly(function)
+        part = llvm.parse_assembly(assembly)
+        part.triple, part.data_layout = module.triple, module.data_layout
+        module.link_in(part)
+        exported[name] = f"funclass_{function.__name__}"
     # Once the rest is private, LLVM sees that nothing raises and drops the calls into Python.
     for symbol in (*module.functions, *module.global_variables):
         if symbol.name in exported:
@@ -30,6 +31,16 @@ def object_code(machine: Any) -> bytes:
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2))
     builder.getModulePassManager().run(module, builder)
     return bytes(machine.emit_object(module))
+
+
+@functools.cache
+def _assembly(function: Callable[..., int]) -> tuple[str, str]:
+    """The name that Numba gives an entry point, and its LLVM IR."""
+    hints = get_type_hints(function, include_extras=True)
+    del hints["return"]
+    signature = types.int64(*map(_numba_type, hints.values()))
+    compiled = numba.cfunc(signature, **OPTIONS)(function)
+    return compiled.native_name, compiled.inspect_llvm()
 
 
 def _numba_type(hint: Any) -> Any:
