@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from funclass_db import FunclassError
 from funclass_db.support import cache
 
 
@@ -124,7 +125,8 @@ def test_parallel_callers_build_once():
 
 def test_a_killed_build_blocks_nobody_and_is_cleared(folder):
     script = (
-        "import os, numpy; from funclass_db import cache; os.fsync = lambda _: os._exit(9);"
+        "import os, numpy; from funclass_db.support import cache;"
+        "os.fsync = lambda _: os._exit(9);"
         "cache.arrays('test', 'key', lambda: {'numbers': numpy.arange(5)})"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
@@ -161,6 +163,14 @@ def test_a_folder_that_cannot_be_made_does_not_stop_the_work(folder, caplog):
     assert len(cache.arrays("test", "key", Builder())["numbers"]) == 1000
     assert "FUNCLASS_CACHE" in caplog.text
     assert cache.verify() == []
+
+
+def test_a_user_with_no_home_at_all_is_told_what_to_set(monkeypatch):
+    for name in ("FUNCLASS_CACHE", "HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(os, "getuid", lambda: 2**31 - 7)  # as a container gives, with no account
+    with pytest.raises(FunclassError, match="set FUNCLASS_CACHE"):
+        cache.arrays("test", "key", Builder())
 
 
 def failing(code):

@@ -5,11 +5,11 @@ from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from ..scheme import Scheme
 from ..store.content import StoredInstance
+from ..support.compiled import compiled
 from ..support.draws import seeded_hash
 from .nearest_instances import Ints, Nearest
 
@@ -107,7 +107,7 @@ def _labels(
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _agreement(labels: _Labels, first: int, second: int) -> float:
     """The hierarchical F of two labellings. Two single classes are either the same or wrong."""
     if first == second or (labels.single[first] and labels.single[second]):
@@ -123,7 +123,7 @@ def _agreement(labels: _Labels, first: int, second: int) -> float:
     return float(2 * shared / total)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _frequencies(labels: _Labels, sample: int) -> Floats:
     """How often a labelling is right for a random instance: its own share, and others' sampled."""
     frequency = np.zeros(len(labels.single))
@@ -136,7 +136,7 @@ def _frequencies(labels: _Labels, sample: int) -> Floats:
     return np.minimum(frequency, 1)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _interval(share: float, trials: int, z: float) -> tuple[float, float]:
     """Wilson's, as in the paper."""
     middle = share + z * z / (2 * trials)
@@ -144,7 +144,7 @@ def _interval(share: float, trials: int, z: float) -> tuple[float, float]:
     return (middle - reach) / (1 + z * z / trials), (middle + reach) / (1 + z * z / trials)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _standing(instance: int, z: float, labels: _Labels, frequency: Floats, records: Records) -> int:
     """1 if its accuracy is clearly above its class's frequency, -1 if clearly below, else 0."""
     attempts = records.attempts[instance]
@@ -155,7 +155,7 @@ def _standing(instance: int, z: float, labels: _Labels, frequency: Floats, recor
     return int(low > chance_high) - int(high < chance_low)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _present(
     instances: Ints,
     demand: float,

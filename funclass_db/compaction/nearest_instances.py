@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from .. import progress
@@ -17,6 +16,7 @@ from ..evidence.base_view import BaseView
 from ..records import Entry
 from ..support.annotation_text import function_gist, telling_keywords
 from ..support.batching import batched
+from ..support.compiled import compiled
 from ..support.parallel import parallel_map
 
 NEIGHBOURS = 20
@@ -97,7 +97,7 @@ def _annotation(entry: Entry) -> set[str]:
     return {*words, *telling_keywords(entry.keywords), *entry.interpro}
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _features(
     letters: Ints, letter_starts: Ints, words: Ints, word_starts: Ints, seed_keys: int, halved: bool
 ) -> tuple[Ints, Keys]:
@@ -124,7 +124,7 @@ def _features(
     return sizes, keys[:end].copy()
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _inverted(features: _Lists, keys: int) -> tuple[NDArray[np.uint32], Keys]:
     starts = np.zeros(keys + 1, np.uint32)
     for key in features.items:
@@ -139,12 +139,12 @@ def _inverted(features: _Lists, keys: int) -> tuple[NDArray[np.uint32], Keys]:
     return starts, holders
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _squared_idf(holders: int, proteins: int) -> float:
     return float(np.log(1 + proteins / holders) ** 2)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _norms(features: _Lists, holders: _Lists, seed_keys: int) -> Singles:
     """The length of each protein's seeds, and of its annotation."""
     squares = np.full((len(features.starts) - 1, 2), 1e-9, np.float32)
@@ -155,7 +155,7 @@ def _norms(features: _Lists, holders: _Lists, seed_keys: int) -> Singles:
     return np.sqrt(squares)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _fill(
     nearest: Nearest, first: int, features: _Lists, holders: _Lists, norms: Singles, seed_keys: int
 ) -> None:
@@ -193,7 +193,7 @@ def _fill(
             sums[other, 0] = sums[other, 1] = sums[other, 2] = 0
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _insert(instances: Keys, similarities: Singles, instance: int, similarity: np.float32) -> None:
     place = len(instances) - 1
     if similarity <= similarities[place]:

@@ -6,6 +6,7 @@ the header records, which makes any later write visible without reading the cont
 access time says when it was last used.
 """
 
+import functools
 import hashlib
 import json
 import mmap
@@ -22,6 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import progress
+from ..errors import InputError
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -42,7 +44,10 @@ def folder() -> Path:
         return Path(chosen).expanduser()
     import platformdirs
 
-    return platformdirs.user_cache_path("funclass_db", appauthor=False)
+    try:
+        return platformdirs.user_cache_path("funclass_db", appauthor=False)
+    except RuntimeError:
+        raise InputError("there is no home folder for the cache; set FUNCLASS_CACHE") from None
 
 
 def arrays(
@@ -69,11 +74,7 @@ def arrays(
             _evict(room=sum(array.nbytes for array in built.values()))
             _write(path, built)
         except OSError as error:
-            progress.log.warning(
-                "cannot write to the cache in %s (%s); set FUNCLASS_CACHE to another folder",
-                path.parent,
-                error.strerror,
-            )
+            _warn_unwritable(path.parent, error.strerror)
             return built
         return _use(path) or built
 
@@ -102,6 +103,12 @@ def verify() -> list[str]:
         except OSError:
             continue  # evicted meanwhile, or another user's
     return problems
+
+
+@functools.cache  # once, and not for each item
+def _warn_unwritable(folder: Path, cause: str | None) -> None:
+    message = "cannot write to the cache in %s (%s); set FUNCLASS_CACHE to another folder"
+    progress.log.warning(message, folder, cause)
 
 
 def _path(kind: str, key: str) -> Path:

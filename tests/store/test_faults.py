@@ -113,6 +113,8 @@ def test_a_kill_loses_nothing_and_the_command_can_be_repeated(lab, tmp_path, mon
     before, folder = state(lab), tmp_path / "lab"
     if name == "migration":
         monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, lambda store: None])
+    if name == "compact":  # compiled first, so that the kills fall in the work itself
+        finish(start(lab, folder, name))
     process, began = start(lab, folder, name), time.monotonic()
     finish(process)
     span, after = time.monotonic() - began, state(folder)

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from ...support.compiled import compiled
 from .arrays import Flags, Floats, Ints, Rows
 
 Singles = NDArray[np.float32]
@@ -30,7 +30,7 @@ class Labels(NamedTuple):
     branch_of: Ints
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def mean_vectors(
     members: Ints, weights: Floats, vectors: Rows, width: int, floor: float
 ) -> tuple[Ints, NDArray[np.int32], Singles]:
@@ -65,18 +65,18 @@ def mean_vectors(
     return sizes, columns[:end], values[:end]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline=True)
 def _similarity(cosine: float, resemblance: float) -> float:
     return (cosine + resemblance * (RESEMBLANCE + cosine)) / (2 + RESEMBLANCE)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline=True)
 def _resemblance(squared_distance: float) -> float:
     """A rational quadratic kernel: close to exp(-d²), and far cheaper."""
     return 1 / (1 + squared_distance / 2) ** 2
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def nearest(
     queries: Rows,
     postings: Rows,
@@ -125,7 +125,7 @@ def nearest(
     return found, best, cosines
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def ridge_weights(
     neighbours: Ints,
     similarities: Floats,
@@ -156,7 +156,7 @@ def ridge_weights(
     return weights
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _cosines_among(
     members: Ints, vectors: Rows, slot_of: NDArray[np.int32], by_feature: Singles, among: Singles
 ) -> None:
@@ -182,7 +182,7 @@ def _cosines_among(
             slot_of[vectors.columns[at]] = 0
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_resemblance(members: Ints, traits: Singles, among: Singles) -> None:
     distances = np.zeros((len(members), len(members)), np.float32)
     values = np.empty(len(members), np.float32)
@@ -198,7 +198,7 @@ def _add_resemblance(members: Ints, traits: Singles, among: Singles) -> None:
             among[place, other] = _similarity(among[place, other], resemblance)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _solve(among: Singles, chosen: Ints, target: Floats, penalty: float, weights: Floats) -> None:
     """By Cholesky's method, written out because LAPACK's last digits vary with its threads."""
     size = len(chosen)
@@ -220,7 +220,7 @@ def _solve(among: Singles, chosen: Ints, target: Floats, penalty: float, weights
         weights[chosen[row]] = solution[row]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def feature_rates(
     queries: Rows, postings: Rows, bans: Bans, labels: Labels, wanted: Rows, most: int
 ) -> Floats:
@@ -263,7 +263,7 @@ def feature_rates(
     return rates
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline=True)
 def _count(labels: Labels, labelling: int, place_of: Ints, counts: Floats, known: Floats) -> None:
     """Classes that are not wanted have the place -1, which is spare."""
     for branch in range(len(known)):
@@ -272,7 +272,7 @@ def _count(labels: Labels, labelling: int, place_of: Ints, counts: Floats, known
         counts[place_of[labels.labellings.columns[at]]] += 1
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _mark(bans: Bans, query: int, banned: Flags) -> None:
     for member, organism in enumerate(bans.organism_of):
         banned[member] = organism == bans.organisms[query]
