@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from ...limits import MAX_NESTING, MAX_RECORD_SIZE
+from ...progress import log
 from .source import Source
 
 # ijson would read this as a question mark.
@@ -98,6 +99,10 @@ class _Parser:
                 yield from self.items()
             else:
                 members[key] = self._value(first)
+        if members.get("error"):
+            raise self.source.error(f"the server reported: {members['error']!s:.200}", self.line)
+        if isinstance(failed := members.get("failedIds"), list) and failed:
+            log.warning("%s: UniProt could not map %d ids", self.source.name, len(failed))
         if not has_results:
             yield line, members
 

@@ -23,6 +23,8 @@ from ...records import PathLike
 _Record = TypeVar("_Record")
 
 BLOCK_SIZE = 1 << 18
+STREAMING_ERROR = b"Error encountered when streaming data"
+"""What UniProt appends, under a status of 200, when an answer breaks off."""
 _NOT_TEXT = "this is not UTF-8 text; save it as UTF-8, or a table as xlsx"
 
 
@@ -98,7 +100,7 @@ class Source:
         self.ends_mid_line = False
         """True once a last line without a line break has been read."""
         self._stream, self._counted = stream, counted
-        self._line = 1
+        self._line, self._tail = 1, b""
         self.first_bytes = self._read()
 
     def error(self, cause: str, line: int | None = None) -> InputError:
@@ -137,11 +139,20 @@ class Source:
             progress.report(task, self._counted.done, self._counted.total)
             yield block
 
+    def refuse_streaming_error(self, block: bytes, line: int) -> None:
+        """For each block in turn, with the line on which it starts."""
+        at = block.find(STREAMING_ERROR)
+        if at >= 0 or STREAMING_ERROR in self._tail + block[: len(STREAMING_ERROR)]:
+            cause = "the download from UniProt broke off here; download it again"
+            raise self.error(cause, line + block.count(b"\n", 0, max(at, 0)))
+        self._tail = block[-len(STREAMING_ERROR) :]
+
     def text_blocks(self) -> Iterator[str]:
         """The text, with every kind of line break as a newline."""
         utf8 = codecs.getincrementaldecoder("utf-8")()
         decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
         for block in chain(self.byte_blocks(), [b""]):
+            self.refuse_streaming_error(block, self._line)
             try:
                 text = decoder.decode(block, final=not block)
             except UnicodeDecodeError as error:

@@ -67,6 +67,7 @@ def xml_records(source: Source, tags: Collection[str]) -> Iterator[tuple[int, El
     collector = _Collector(source, tags)
     unfinished = 0
     for block in chain(source.byte_blocks(), [b""]):
+        source.refuse_streaming_error(block, collector.parser.CurrentLineNumber)
         try:
             collector.parser.Parse(block, not block)
         except expat.ExpatError as error:
