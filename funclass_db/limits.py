@@ -1,6 +1,8 @@
 """Input past these limits is refused. Each is set well above real use."""
 
 MAX_CLASS_DEPTH = 64
+MAX_NAME_LENGTH = 4_000
+"""Characters in a class's id, name or path, and in the key of a labelled protein."""
 MAX_SEQUENCE_LENGTH = 100_000
 MAX_REFERENCE_RESIDUES = 4_000_000_000
 MAX_LINE_LENGTH = 4_000_000

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Literal, NamedTuple
 
 from .errors import InputError, NotFoundError
-from .limits import MAX_CLASS_DEPTH
+from .limits import MAX_CLASS_DEPTH, MAX_NAME_LENGTH
 
 Notation = Literal["path", "dotted", "ec", "ontology"]
 PATH_SEPARATOR = " > "
@@ -106,7 +106,10 @@ class Scheme:
         return found
 
     def validate(self) -> None:
-        """Refuse a cycle, or nesting past the limit."""
+        """Refuse a cycle, or names or nesting past the limits."""
+        for each in self:
+            if len(text := max(each.id, each.name, key=len)) > MAX_NAME_LENGTH:
+                raise InputError(too_long("class", text))
         try:
             order = list(TopologicalSorter({c.id: c.parents for c in self}).static_order())
         except CycleError as error:
@@ -114,6 +117,10 @@ class Scheme:
         for class_id in order:
             if self.depth(class_id) > MAX_CLASS_DEPTH:
                 raise InputError(f"class '{class_id:.80}' is over {MAX_CLASS_DEPTH} levels deep")
+
+
+def too_long(kind: str, name: str) -> str:
+    return f"{kind} '{name:.60}...' is over {MAX_NAME_LENGTH:,} characters long"
 
 
 def full_title(class_id: str, name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..base import Base
-from ..errors import NotFoundError
+from ..errors import InputError, NotFoundError
 from ..formats.output.tables import cell_text, format_of, guarded
 from ..results import PREDICTION_COLUMNS, Decision, RunInfo
 from ..run import Run
@@ -189,8 +189,10 @@ def review(
       funclass review 1 -n 50 -o review.xlsx
       funclass review 1 --apply review.xlsx
     """
-    from ..training.review import COLUMNS, review_rows
+    from ..training.review import COLUMNS, refuse_to_overwrite_decisions, review_rows
 
+    if (decisions is not None) + prompt + bool(output or format) > 1:
+        raise InputError("choose one: list the calls (-o, --format), --apply or --prompt")
     with database() as db:
         if decisions is not None:
             tell_change(db.review(run, decisions, message=message))
@@ -198,11 +200,17 @@ def review(
             answers = _ask(db.run(run), db.base(db.run(run).info.base), count)
             tell_change(db.review(run, answers, message=message))
         else:
-            path = checked_output(output)
+            if path := checked_output(output):
+                refuse_to_overwrite_decisions(path)
             rows = review_rows(db.run(run).least_certain(count))
             if path and (format or format_of(path)) == "tsv":  # this one is bound for a spreadsheet
-                rows = (tuple(map(guarded, row)) for row in rows)
+                rows = (tuple(map(_spreadsheet_cell, row)) for row in rows)
             show(COLUMNS, rows, format, path)
+
+
+def _spreadsheet_cell(value: object) -> str:
+    text = guarded(value)
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
 def _ask(run: Run, base: Base, count: int) -> list[Decision]:
@@ -260,6 +268,8 @@ def export(
     with database() as db:
         if what.isdecimal():
             write_run(db.run(int(what)), format, path, slim, genome, taxon_id)
+        elif slim or genome or taxon_id:
+            raise InputError("--slim, --genome and --taxon-id are for a run, not for a base")
         else:
             if not path:
                 clear_progress()

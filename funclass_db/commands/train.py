@@ -50,7 +50,7 @@ def train(
     base: BaseName,
     labels: Annotated[
         str | None,
-        typer.Argument(metavar="LABELS", help="A table of proteins and classes, or a GAF."),
+        typer.Argument(metavar="LABELS", help="A table of proteins and classes, a GAF or a GPAD."),
     ] = None,
     source: Annotated[
         Literal["ec", "go", "location"] | None,

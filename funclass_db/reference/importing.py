@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -19,6 +18,7 @@ from ..store.importing import BATCH, next_snapshot
 from ..store.packing import Packed
 from ..store.reference import Reference
 from ..store.schemes import cache_scheme, cached_scheme
+from ..support.files import file_names
 from ..support.memory import few_collections
 from .background_reader import packed_batches
 
@@ -50,7 +50,7 @@ def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: s
         batches = chain.from_iterable(readers)
         ahead = _read_ahead(batches)
         seen: set[str] = set()
-        with next_snapshot(store, ", ".join(Path(p).name for p in paths), release) as draft:
+        with next_snapshot(store, file_names(*paths), release) as draft:
             for batch in ahead:
                 draft.add(batch)
                 if full:

@@ -62,6 +62,16 @@ def as_path(given: object) -> PathLike | None:
     return given if isinstance(given, str | os.PathLike) else None
 
 
+def printable(name: str) -> str:
+    """A file's name as text that can be stored and shown: a byte that is not UTF-8 as `\\xe9`."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def file_names(*paths: PathLike) -> str:
+    """For the record of where something came from."""
+    return printable(", ".join(Path(path).name for path in paths))
+
+
 def check_output(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> None:
     """Refuse an output that is bound to fail or do harm, before any work is done for it."""
     target = Path(path)

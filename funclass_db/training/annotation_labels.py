@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from ..errors import InputError, NotFoundError
+from ..formats.labels.go_evidence import CODES, ECO_ID, EXPERIMENTAL, INDIRECT, evidence_code
 from ..records import Entry, LabelRow
 from ..store.packing import go_pairs
 from ..store.reference import Field, Reference
@@ -13,15 +14,7 @@ from ..store.reference import Field, Reference
 Source = Literal["ec", "go", "location"]
 FIELDS: dict[str, Field] = {"ec": "ec", "go": "go", "location": "locations"}
 
-EXPERIMENTAL = frozenset(
-    {"EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "TAS", "IC", "HTP", "HDA", "HMP", "HGI", "HEP"}
-)
-"""The codes that CAFA counts as experimental."""
-_OTHER_CODES = frozenset(
-    {"IEA", "ISS", "ISO", "ISA", "ISM", "IGC", "IBA", "IBD", "IKR", "IRD", "RCA", "NAS", "ND"}
-)
 PROTEIN_BINDING = "GO:0005515"
-_INDIRECT = ("contributes_to", "colocalizes_with")
 _UNSTUDIED = re.compile(r"(?i)^$|uncharacteri[sz]ed|hypothetical|putative|probable|UPF\d|DUF\d")
 
 
@@ -71,12 +64,14 @@ class AnnotationFilter:
 
     def _why_skipped(self, row: LabelRow) -> str:
         if row.evidence and self._codes is not None and row.evidence not in self._codes:
+            if ECO_ID.fullmatch(row.evidence):
+                return f"{row.evidence} is no GO code that is known here; --evidence can name it"
             return f"evidence other than {self._evidence}"
         if self._keep_indirect:
             return ""
         if row.label == PROTEIN_BINDING:
             return '"protein binding"'
-        return next((each for each in _INDIRECT if each in row.qualifiers), "")
+        return next((each for each in INDIRECT.values() if each in row.qualifiers), "")
 
     def notes(self, *, is_ontology: bool) -> Iterator[str]:
         if is_ontology and self._used:
@@ -88,8 +83,8 @@ class AnnotationFilter:
 
 def _codes(evidence: str) -> frozenset[str]:
     codes: set[str] = set()
-    for code in re.findall(r"[^\s,]+", evidence.upper()):
-        if code != "EXPERIMENTAL" and code not in EXPERIMENTAL | _OTHER_CODES:
-            raise NotFoundError("evidence code", code, EXPERIMENTAL | _OTHER_CODES)
+    for code in map(evidence_code, re.findall(r"[^\s,]+", evidence.upper())):
+        if code != "EXPERIMENTAL" and code not in CODES and not ECO_ID.fullmatch(code):
+            raise NotFoundError("evidence code", code, CODES)
         codes |= EXPERIMENTAL if code == "EXPERIMENTAL" else {code}
     return frozenset(codes)

@@ -28,6 +28,8 @@ _CACHED: dict[str, Notation] = {"go": "ontology", "ec": "ec"}
 def label_rows(labels: Labels, column: str | None) -> list[LabelRow]:
     if not isinstance(labels, Mapping):
         return list(read_labels(labels, column))
+    if column is not None:
+        raise InputError("a column can be chosen only in a file of labels")
     if not labels:
         raise InputError("there are no labels to train on")
     return [

@@ -20,7 +20,7 @@ from ..store.packing import Packed
 from ..store.reference import Reference
 from ..support.annotation_text import description, recognisable_words
 from ..support.batching import batched
-from ..support.files import is_sqlite, text_file, whole_file
+from ..support.files import file_names, is_sqlite, text_file, whole_file
 from .history import refuse_existing
 from .train import TrainingSet, train
 
@@ -63,11 +63,13 @@ def export_database(content: Content, path: PathLike) -> None:
 def import_base(
     store: Store, path: PathLike, name: str | None, which: str | None, message: str
 ) -> Committed:
-    origin = f"import of {Path(path).name}"
+    origin = f"import of {file_names(path)}"
     if not is_sqlite(path):
+        if which is not None:
+            raise InputError("is text, which holds one base; --base is for a database", path)
         with rereadable(path) as source:
             return _import_text(
-                store, source, name or Path(path).name.partition(".")[0], origin, message
+                store, source, name or file_names(path).partition(".")[0], origin, message
             )
     with closing(Store(path, read_only=True)) as source_store:
         held = [each.base for each in versions.bases(source_store)]

@@ -2,10 +2,13 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from ..errors import InputError, NotFoundError
-from ..formats.files.tables import cell_at, read_table, title_key
-from ..formats.output.tables import unguarded
+from ..formats.files.json_records import is_json, json_records
+from ..formats.files.source import Source, open_source
+from ..formats.files.tables import cell_at, table_rows, title_key
+from ..formats.labels.typed_ids import TypedIds
 from ..formats.schemes.class_resolver import find_class
 from ..records import Entry, LabelRow, PathLike
 from ..reference.identifiers import identify
@@ -21,6 +24,7 @@ from .train import TrainingSet, train
 COLUMNS = ("run", "query", "class", "name", "confidence", "best_hit", "identity", "decision")
 _ACCEPT = {"accept", "ok", "yes"}  # no single letters: they are classes in schemes such as COG
 _NEW = "new:"
+_NO_HEADER = "has no header with the columns 'query' and 'decision'"
 
 
 def least_certain(store: Store, run: RunInfo, count: int) -> list[Prediction]:
@@ -33,19 +37,50 @@ def review_rows(calls: Iterable[Prediction]) -> Iterator[tuple[object, ...]]:
         yield p.run, p.query, p.class_id, p.name, p.confidence, p.best_hit, p.identity, ""
 
 
-def read_decisions(path: PathLike, run: RunInfo) -> Iterator[Decision]:
-    rows = read_table(path)
+def _filled_in_rows(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row that has a decision, by column title."""
+    rows = table_rows(source, guarded_tsv=True)
     for _, cells in rows:
         titles = [title_key(cell) for cell in cells]
         if {"query", "decision"} <= set(titles):
             break
     else:
-        raise InputError("has no header with the columns 'query' and 'decision'", path)
+        raise source.error(_NO_HEADER)
     for line, cells in rows:
-        row = {title: unguarded(cell_at(cells, n)) for n, title in enumerate(titles)}
-        if row.get("run") not in (None, "", str(run.number)):
-            raise InputError(f"this row is of run {row['run']}, not {run.number}", path, line)
-        yield Decision(row["query"], row["decision"], row.get("class") or None, line)
+        if any(cells[len(titles) :]):
+            raise source.error("the row has more cells than the header; quote commas", line)
+        row = {title: cell_at(cells, n) for n, title in enumerate(titles)}
+        if row["decision"]:
+            yield line, row
+
+
+def read_decisions(path: PathLike, run: RunInfo) -> Iterator[Decision]:
+    with open_source(path) as source:
+        typed = TypedIds(source)
+        for line, row in _filled_in_rows(source):
+            if row.get("run") not in (None, "", str(run.number)):
+                raise source.error(f"this row is of run {row['run']}, not {run.number}", line)
+            decision = typed.checked(row["decision"], line)
+            yield Decision(row["query"], decision, row.get("class") or None, line)
+
+
+def refuse_to_overwrite_decisions(path: Path) -> None:
+    if not (path.is_file() and path.stat().st_size):
+        return
+    try:
+        with open_source(path) as source:
+            if is_json(source):
+                rows = (each for _, each in json_records(source) if isinstance(each, dict))
+                is_filled_in = any(row.get("decision") for row in rows)
+            else:
+                is_filled_in = any(_filled_in_rows(source))
+    except InputError as error:
+        if error.cause == _NO_HEADER:
+            return
+        cause = f"may hold decisions, and will not be overwritten ({error.cause})"
+        raise InputError(cause, path) from None
+    if is_filled_in:
+        raise InputError("holds decisions, and will not be overwritten; choose another file", path)
 
 
 def label_meant(decision: str, scheme: Scheme) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ..errors import InputError
 from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel, combined_ec, leaves
-from ..formats.schemes.notation import DOTTED_ID, EC_NUMBER, ONTOLOGY_ID, notation_of
+from ..formats.schemes.notation import DOTTED_ID, EC_NUMBER, ONTOLOGY_ID, complete_ec, notation_of
 from ..records import PathLike
 from ..scheme import Notation, Scheme
 from ..store.committing import LeftOut
@@ -57,6 +57,8 @@ def starting_scheme(
 def _prevailing_notation(labels: Collection[str]) -> Notation:
     """The notation of nearly all the labels, so that one "unknown" does not decide it."""
     fitting = {name: sum(bool(form.fullmatch(x)) for x in labels) for name, form in _FORMS.items()}
+    if any(label.endswith(".-") for label in labels):  # so `1.5.3` is short for `1.5.3.-`
+        fitting["ec"] = sum(bool(complete_ec(label)) for label in labels)
     best = max(fitting, key=fitting.__getitem__)
     has_levels = any(
         "." in label or ":" in label for label in labels if _FORMS[best].fullmatch(label)

@@ -9,14 +9,17 @@ from typing import Literal, NamedTuple
 from .. import progress
 from ..errors import InputError
 from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel
+from ..formats.schemes.notation import over_limit
+from ..limits import MAX_NAME_LENGTH
 from ..records import Entry, LabelRow, PathLike
 from ..reference.identifiers import NOT_CACHED, Keys, fetch_command, identify, why_not
-from ..scheme import Scheme
+from ..scheme import Scheme, too_long
 from ..store import versions, words
 from ..store.committing import Committed, Draft, LeftOut, commit
 from ..store.connection import Store
 from ..store.content import Content, StoredInstance
 from ..store.reference import Reference
+from ..support.files import printable
 from .annotation_labels import AnnotationFilter, own_labels
 from .proteins import resolve_proteins
 from .scheme_choice import carry_over, starting_scheme
@@ -48,7 +51,16 @@ class TrainingSet:
 def train(
     store: Store, name: str, training_set: TrainingSet, origin: str, message: str
 ) -> Committed:
-    return commit(store, name, _Trainer(name, training_set).plan, origin, message)
+    _check_sizes(training_set)
+    return commit(store, name, _Trainer(name, training_set).plan, printable(origin), message)
+
+
+def _check_sizes(training_set: TrainingSet) -> None:
+    for row in training_set.rows:
+        if cause := over_limit(row.label):
+            raise InputError(cause, training_set.path, row.line)
+        if len(row.keys[0]) > MAX_NAME_LENGTH:
+            raise InputError(too_long("protein", row.keys[0]), training_set.path, row.line)
 
 
 def dry_run(head: Content, reference: Reference, training_set: TrainingSet) -> Draft:

@@ -3,12 +3,12 @@ import datetime
 import io
 
 import pytest
-from formats_samples import EGGNOG, GAF, saved, workbook
+from formats_samples import EGGNOG, GAF, GPAD, read_table, saved, workbook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from funclass_db.errors import InputError
-from funclass_db.formats.files.tables import read_accessions, read_table
+from funclass_db.formats.files.tables import read_accessions
 from funclass_db.formats.labels.reader import read_labels
 from funclass_db.records import LabelRow
 
@@ -215,3 +215,62 @@ def test_what_a_csv_writer_wrote_is_read_back(tmp_path_factory, rows, delimiter,
     csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
     read = read_table(saved(tmp_path_factory.getbasetemp(), text.getvalue()))
     assert [cells for _, cells in read] == [[cell.strip() for cell in row] for row in rows]
+
+
+GO_FORMS = {
+    "gpad 1": GPAD,
+    "bare gpad": GPAD.partition("\n")[2],
+    "gpad 2": "!gpad-version: 2.0\n"
+    "UniProtKB:P12345\tNOT\tRO:0002327\tGO:0016301\tPMID:1\tECO:0000314\t\t\t2020-01-01\tX\t\t\n"
+    "UniProtKB:Q00001\t\tRO:0002326\tGO:0005856\tPMID:1\tECO:0007669\t\t\t2020-01-01\tX\t\t\n",
+    "goa's own code": GPAD.replace("0000314", "0005589").replace("\t\n", "\tgo_evidence=IDA\n", 1),
+    "quickgo": "GENE PRODUCT DB\tGENE PRODUCT ID\tSYMBOL\tQUALIFIER\tGO TERM\tGO EVIDENCE CODE\n"
+    "UniProtKB\tP12345\tkinA\tNOT|enables\tGO:0016301\tIDA\n"
+    "UniProtKB\tQ00001\tyaaA\tcontributes_to\tGO:0005856\tIEA\n",
+    "other titles": "protein,term,how,relation\n"
+    "P12345,GO:0016301,ECO:0000314,NOT enables\nQ00001,GO:0005856,ECO:0000501,contributes to\n",
+    "no titles": "P12345\tGO:0016301\tECO:0000314\tNOT\nQ00001\tGO:0005856\tIEA\tcontributes_to\n",
+}
+
+
+@pytest.mark.parametrize("form", GO_FORMS)
+def test_every_form_of_go_annotation_keeps_not_and_evidence(tmp_path, form):
+    denied, indirect = read_labels(saved(tmp_path, GO_FORMS[form]))
+    assert (denied.keys, denied.label, denied.evidence) == (("P12345",), "GO:0016301", "IDA")
+    assert denied.qualifiers[0] == "NOT"
+    assert (indirect.keys, indirect.evidence) == (("Q00001",), "IEA")
+    assert indirect.qualifiers == ("contributes_to",)
+
+
+def test_no_other_column_of_go_annotations_can_be_chosen(tmp_path):
+    path = saved(tmp_path, GPAD)
+    assert list(read_labels(path, "4")) == list(read_labels(path))
+    with pytest.raises(InputError, match="GO ids in column 4, not 3"):
+        pairs(path, "3")
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "expected"),
+    [
+        ("COG_category", "COG0123", ["COG0123"]),
+        ("COG_category", "S", ["S"]),
+        ("best_og_cat", "KT", ["K", "T"]),
+        ("narr_og_cat", "KT", ["K", "T"]),
+        ("COG cat", "K, T", ["K", "T"]),
+        ("best_og_desc", "Kinase, putative", ["Kinase, putative"]),
+        ("PFAMs", "Fer4_2_10_77,Fer4_2_90_150,TAD2_3_40", ["Fer4_2", "TAD2"]),
+        ("EC", "ec:1.1.1.3,2.7", ["1.1.1.3", "2.7.-.-"]),
+    ],
+)
+def test_eggnog_columns_of_each_version(tmp_path, title, cell, expected):
+    text = f"#query\tseed_ortholog\ttax_ceiling\t{title}\ng1\t1.a\t-\t{cell}\ng2\t1.b\t-\t-\n"
+    assert pairs(saved(tmp_path, text), title) == [("g1", each) for each in expected]
+
+
+def test_cog_letters_are_classes_in_a_table_cut_from_eggnogs(tmp_path):
+    assert pairs(saved(tmp_path, "query\tCOG_category\ng1\tKT\n")) == [("g1", "K"), ("g1", "T")]
+
+
+def test_a_quote_does_not_swallow_the_rows_below(tmp_path):
+    with pytest.raises(InputError, match="line 1: a quoted cell is not closed"):
+        pairs(saved(tmp_path, 'P12345\t"A\nQ00001\tB\nQ00002\tC 5"\n'))

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import formats_samples as samples
 import pytest
-from formats_samples import saved, workbook
+from formats_samples import read_table, saved, workbook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from uniprot_server import ENZCLASS, ENZYME, INTERPRO2GO
@@ -24,7 +24,7 @@ from funclass_db.formats.domains.interpro2go import read_interpro2go
 from funclass_db.formats.domains.interproscan import read_interproscan
 from funclass_db.formats.entries.reader import read_entries, recognise
 from funclass_db.formats.files.source import rereadable
-from funclass_db.formats.files.tables import read_accessions, read_table
+from funclass_db.formats.files.tables import read_accessions
 from funclass_db.formats.hits.reader import read_hits
 from funclass_db.formats.labels.reader import read_labels
 from funclass_db.formats.schemes.reader import read_scheme
@@ -36,7 +36,7 @@ LABELS = 'Title\naccession,class\nP12345,"A, b > C"\nb1 b2,01.10\n'
 GOOD = {
     read_entries: [samples.FLAT, samples.XML, samples.JSON, samples.TABLE, FASTA],
     read_sequences: [FASTA, DNA, samples.GENBANK, samples.GFF],
-    read_labels: [LABELS, "b1\tA\nb2\tB\nb3\n", samples.GAF],
+    read_labels: [LABELS, "b1\tA\nb2\tB\nb3\n", samples.GAF, samples.GPAD],
     read_scheme: [
         samples.OBO,
         ENZCLASS + ENZYME,

@@ -3,6 +3,9 @@
 import json
 from pathlib import Path
 
+from funclass_db.formats.files.source import open_source
+from funclass_db.formats.files.tables import table_rows
+
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 PROTEOME = FIXTURES / "demo" / "mycoplasma_genitalium.xml.gz"
 QUERIES = FIXTURES / "demo" / "queries.fasta"
@@ -13,6 +16,11 @@ def saved(folder, content, name="input"):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def read_table(path):
+    with open_source(path) as source:
+        yield from table_rows(source)
 
 
 def workbook(folder, rows, adjust=lambda sheet: None):
@@ -234,6 +242,11 @@ GAF = (
     "!gaf-version: 2.2\n"
     "SGD\tS01\tCDC1\tNOT|enables\tGO:0016301\tPMID:1\tIDA\t\tF\t\tYA1|P12345\tgene\ttaxon:1\t2020\tX\n"
     "UniProtKB\tQ00001\tx\tcontributes_to\tGO:0005856\tPMID:1\tIEA\t\tC\t\t\tgene\ttaxon:1\t2020\tX\n"
+)
+GPAD = (
+    "!gpa-version: 1.1\n"
+    "UniProtKB\tP12345\tNOT|enables\tGO:0016301\tPMID:1\tECO:0000314\t\t\t2020\tX\t\t\n"
+    "UniProtKB\tQ00001\tcontributes_to\tGO:0005856\tPMID:1\tECO:0000256\t\t\t2020\tX\t\t\n"
 )
 EGGNOG = (
     "## emapper-2.1.12\n"

@@ -73,3 +73,30 @@ def test_a_reviewed_query_becomes_the_protein_that_it_is(run, db):
     db.review(second.number, [Decision("sure", "Y"), Decision("copy", "X")])
     assert learned(db) == {"sure": ("X",), "sure.run2": ("Y",)}
     assert labels_of(db.base("b"))["P00002"] == ("X",)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_filled_in_decisions_are_not_overwritten(run, cli, tmp_path, encoding):
+    path = tmp_path / "review.tsv"
+    path.write_text("something else\n")
+    cli("review", 1, "-o", path)
+    cli("review", 1, "-o", path)
+    filled_in = path.read_text().replace("\t\n", "\tnew: Café\n", 1).encode(encoding)
+    path.write_bytes(filled_in)
+    assert "will not be overwritten" in cli("review", 1, "-o", path, code=1).err
+    assert path.read_bytes() == filled_in
+
+
+def test_a_workbook_of_decisions_is_kept_and_a_changed_id_refused(run, cli):
+    cli("review", 1, "-o", "review.xlsx")
+    book = openpyxl.load_workbook("review.xlsx")
+    book.active["H2"] = 1.1
+    book.save("review.xlsx")
+    assert "holds decisions" in cli("review", 1, "-o", "review.xlsx", code=1).err
+    assert "may be 1.10" in cli("review", 1, "--apply", "review.xlsx", code=1).err
+
+
+def test_nothing_that_was_asked_for_is_dropped(run, cli):
+    write("r.csv", "query,decision", "torn,X, or so")
+    assert "line 2: the row has more cells" in cli("review", 1, "--apply", "r.csv", code=1).err
+    assert "choose one" in cli("review", 1, "--apply", "r.csv", "--prompt", code=1).err

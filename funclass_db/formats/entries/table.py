@@ -11,7 +11,7 @@ from ...records import Entry
 from ..files.source import Source
 from ..files.tables import Row, before_data, columns_titled, is_comment, opening_rows, table_rows
 from ..labels.typed_ids import NO_VALUE
-from ..schemes.notation import EC_NUMBER
+from ..schemes.notation import complete_ec
 from . import fields
 from .identifiers import GO_ID, INTERPRO_ID
 
@@ -34,6 +34,7 @@ _TITLES = {
     "genes": ("genenames", "genenamesprimary", "genenamessynonym", "genenamesorf"),
 }
 _RANK = re.compile(r" \((?:no rank|[a-z]+(?: group| subgroup)?)\)(?=,|$)")
+_DOTTED_NUMBER = re.compile(r"[0-9]++(?:\.[-n0-9]++)++")
 _ROOTS = ("cellular organisms", "Viruses", "Bacteria", "Archaea", "Eukaryota")
 _OBSOLETE = re.compile(r"(?i)deleted\.?|(?:de)?merged(?: into .*)?")
 
@@ -45,13 +46,20 @@ def _lineage(cell: str) -> tuple[str, ...]:
     return tuple(name for name in names if name != "cellular organisms")
 
 
+def _ec_numbers(cell: str) -> tuple[str, ...]:
+    numbers = [complete_ec(each) for each in _DOTTED_NUMBER.findall(cell)] if cell else []
+    if not all(numbers):
+        raise ValueError(f"'{cell:.60}' is not a list of EC numbers")
+    return fields.distinct(numbers)
+
+
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "taxon_id": lambda cell: fields.taxon_id(cell) if cell else None,
     "lineage": lru_cache(maxsize=4096)(_lineage),
     "function": lambda cell: fields.function_text(cell.split("FUNCTION: ")),
     "keywords": lambda cell: fields.distinct(map(str.strip, cell.split(";"))),
     "locations": lambda cell: fields.locations_in(cell.split("SUBCELLULAR LOCATION: ")),
-    "ec": lambda cell: fields.distinct(EC_NUMBER.findall(cell)),
+    "ec": _ec_numbers,
     "interpro": lambda cell: fields.distinct(INTERPRO_ID.findall(cell)),
     "go": lambda cell: tuple([(term, "") for term in fields.distinct(GO_ID.findall(cell))]),
 }

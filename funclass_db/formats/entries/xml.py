@@ -7,18 +7,9 @@ from ...records import Entry
 from ..files.json_records import expecting
 from ..files.source import Source
 from ..files.xml_records import xml_records
+from ..labels.go_evidence import evidence_code
 from . import fields
 
-# XML gives a GO term's evidence as an ECO id where the other formats give GO's own code.
-_GO_CODES = {
-    **{"0000269": "EXP", "0000314": "IDA", "0000353": "IPI", "0000315": "IMP", "0000316": "IGI"},
-    **{"0000270": "IEP", "0006056": "HTP", "0007005": "HDA", "0007001": "HMP", "0007003": "HGI"},
-    **{"0007007": "HEP", "0000318": "IBA", "0000319": "IBD", "0000320": "IKR", "0000321": "IRD"},
-    **{"0000250": "ISS", "0000266": "ISO", "0000247": "ISA", "0000255": "ISM", "0000317": "IGC"},
-    **{"0000245": "RCA", "0000304": "TAS", "0000303": "NAS", "0000305": "IC", "0000307": "ND"},
-    **{"0000501": "IEA", "0007669": "IEA", "0000256": "IEA", "0000265": "IEA", "0000322": "IEA"},
-    **{"0000323": "IEA", "0000363": "IEA", "0000364": "IEA", "0000366": "IEA", "0007322": "IEA"},
-}
 _NAME_KINDS = {
     **dict.fromkeys(["fullName", "shortName", "innName"], ""),
     "ecNumber": fields.NAME_PREFIXES["EC"],
@@ -56,9 +47,7 @@ def _names(protein: Element) -> list[str]:
 
 def _go_code(link: Element) -> str:
     evidence = link.find("property[@type='evidence']")
-    value = "" if evidence is None else evidence.get("value", "")
-    prefix, _, number = value.partition(":")
-    return _GO_CODES.get(number, value) if prefix == "ECO" else prefix  # Once `IEA:InterPro`.
+    return "" if evidence is None else evidence_code(evidence.get("value", ""))
 
 
 def _entry(entry: Element, path: str, line: int) -> Entry:

@@ -10,6 +10,7 @@ from ...limits import MAX_COLUMNS, MAX_LINE_LENGTH
 from ...progress import log
 from ...records import PathLike
 from ..entries.identifiers import is_accession
+from ..output.tables import unguarded
 from .source import Source, open_source
 from .workbook import workbook_rows
 
@@ -19,6 +20,7 @@ KEY_TITLES = (
     *("accession", "accessions", "entry", "acc", "ac", "accessionnumber", "primaryaccession"),
     *("uniprot", "uniprotid", "uniprotac", "uniprotacc", "uniprotaccession", "uniprotkb"),
     *("uniprotkbac", "swissprot", "entryid", "entryname", "proteinid", "proteinaccession"),
+    *("geneproductid", "dbobjectid"),
     *("locus", "locustag", "orderedlocus", "orderedlocusname", "genenamesorderedlocus"),
     *("bnumber", "bnum", "orf", "systematicname", "query", "seqid", "sequenceid", "geneid"),
     *("id", "ids", "identifier", "key", "protein", "proteins", "gene", "genes", "genename"),
@@ -29,30 +31,45 @@ KEY_TITLES = (
 OPENING_ROWS = 100
 """How far into a table its header may be."""
 
+_OWN_HEADERS = (
+    "accession class private active",
+    "query class name confidence",
+    "line key label cause",
+)
+_NEEDS_QUOTES = re.compile(r'"(?=.*[,;"].*")(?:[^"]|"")*+"')
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?$', re.MULTILINE)
 _QUOTED = re.compile(r'(?:^|(?<=[\t;,])) *"(?:[^"]|"")*+"(?= *(?:[\t;,]|$))', re.MULTILINE)
 
 
-def read_table(path: PathLike) -> Iterator[Row]:
-    """Every row that is not blank, with its line number. Cells lose surrounding space."""
-    with open_source(path) as source:
-        yield from table_rows(source)
+def is_own_header(cells: Sequence[str]) -> bool:
+    """Whether this is a listing of ours, in which `NA` or `#1` is a name like any other."""
+    return " ".join(cells[:4]) in _OWN_HEADERS
 
 
-def table_rows(source: Source, delimiter: str = "") -> Iterator[Row]:
+def table_rows(source: Source, delimiter: str = "", *, guarded_tsv: bool = False) -> Iterator[Row]:
+    """Every row that is not blank, with its line number. Cells lose surrounding space.
+
+    In CSV, and in guarded TSV, they also lose the apostrophe that keeps `'+x` from being a formula.
+    """
     if source.is_workbook:
         yield from workbook_rows(source)
         return
     delimiter = delimiter or find_delimiter(source)
+    is_guarded = guarded_tsv or delimiter != "\t"
+    is_own_tsv = is_own_header(source.head[:100].partition("\n")[0].split("\t"))
     lines = source.lines()
     for number, line in lines:
         if line.startswith("```") or (number == 1 and _DECLARED_DELIMITER.match(line)):
             continue
         line = line.replace("\N{NO-BREAK SPACE}", " ")
-        if '"' in line:
-            cells = _split_quoted(line, lines, delimiter, source, number)
-        else:
+        if '"' not in line:
             cells = line.split(delimiter)
+        elif is_own_tsv:
+            cells = list(map(_unquoted_if_saved_again, line.split("\t")))
+        else:
+            cells = _split_quoted(line, lines, delimiter, source, number)
+        if is_guarded and "'" in line:
+            cells = list(map(unguarded, cells))
         if len(cells) > MAX_COLUMNS:
             raise source.error(f"this row has over {MAX_COLUMNS:,} cells", number)
         cells = [cell.strip() for cell in cells]
@@ -75,6 +92,11 @@ def find_delimiter(source: Source) -> str:
     return max("\t;,", key=merit)
 
 
+def _unquoted_if_saved_again(cell: str) -> str:
+    """Our TSV has no quoting, but a spreadsheet adds it where a cell holds a comma or a quote."""
+    return cell[1:-1].replace('""', '"') if _NEEDS_QUOTES.fullmatch(cell) else cell
+
+
 def _split_quoted(
     line: str, lines: Iterator[tuple[int, str]], delimiter: str, source: Source, number: int
 ) -> list[str]:
@@ -89,7 +111,10 @@ def _split_quoted(
 
     reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        return next(reader)
+        cells = next(reader)
+        if delimiter == "\t" and any("\n" in cell and "\t" in cell for cell in cells):
+            raise csv.Error  # The quote has taken in the rows below it.
+        return cells
     except csv.Error as error:
         if reader.line_num == 1 and "expected after" in str(error):
             if delimiter == "\t":  # Most TSV has no quoting: its quotes are part of the text.

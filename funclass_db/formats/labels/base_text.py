@@ -35,10 +35,11 @@ def read_base_text(path: PathLike) -> Iterator[tuple[int, TextInstance]]:
                 expected = ", ".join(TextInstance._fields)
                 raise source.error(f"expected five tab-separated fields ({expected})", line)
             accession, description, function, keywords, classes = fields
-            yield (
-                line,
-                TextInstance(accession, description, function, _split(keywords), _split(classes)),
-            )
+            try:
+                lists = _split(keywords), _split(classes)
+            except csv.Error:
+                raise source.error("a keyword or class is far too long", line) from None
+            yield line, TextInstance(accession, description, function, *lists)
 
 
 def _joined(items: Iterable[str]) -> str:

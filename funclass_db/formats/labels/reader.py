@@ -1,4 +1,4 @@
-"""Proteins with their classes, from a table, a GAF or eggNOG-mapper's output."""
+"""Proteins with their classes, from a table, a GAF, a GPAD or eggNOG-mapper's output."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...progress import log
 from ...records import LabelRow, PathLike
 from ...scheme import PATH_SEPARATOR
-from ..entries.identifiers import ACCESSION, is_accession, split_names
+from ..entries.identifiers import ACCESSION, GO_ID, is_accession, split_names
 from ..files.json_records import is_json
 from ..files.source import Source, open_source
 from ..files.tables import (
@@ -18,31 +18,34 @@ from ..files.tables import (
     cell_at,
     columns_titled,
     is_comment,
+    is_own_header,
     opening_rows,
     table_rows,
     title_key,
 )
 from ..files.workbook import DateCell
 from ..files.xml_records import root_tag
-from ..schemes.notation import is_class_id, tidy_label
+from ..schemes.notation import is_class_id
 from ..sequences.fasta import is_fasta
+from .cells import classes_in, titled_reader
 from .eggnog import eggnog_rows, is_eggnog_header
-from .gaf import gaf_rows, is_gaf, qualifiers_in
+from .gaf import go_format, go_rows
+from .go_evidence import evidence_code, is_evidence, is_qualifier, qualifiers_in
 from .typed_ids import NO_VALUE, TypedIds
 
 _CLASS_TITLES = (
     *("class", "classes", "classid", "label", "labels", "functionalclass", "category"),
     *("functionalcategory", "classification", "path", "term", "goid", "goterm", "go"),
     *("geneontologyids", "ec", "ecnumber", "funcat", "multifun", "cog", "cogcategory"),
-    *("classname", "function", "family", "annotation"),
+    *("classname", "function", "family", "annotation", "gotermaccession"),
 )
 _STOCK_TITLE = re.compile(r"(?:V|X|Column ?)[1-9]")
 # Spaces part this accession from its class, so a comma in the file is no delimiter.
 _SPACED_ROW = re.compile(
     rf"^(?:{ACCESSION.pattern}) ++(?![,;\n]|{ACCESSION.pattern})", re.MULTILINE
 )
-_EVIDENCE_TITLES = ("evidence", "evidencecode")
-_QUALIFIER_TITLES = ("qualifier", "qualifiers")
+_EVIDENCE_TITLES = ("evidence", "evidencecode", "goevidencecode", "goevidence", "ecoid")
+_QUALIFIER_TITLES = ("qualifier", "qualifiers", "negation")
 
 
 class _Layout(NamedTuple):
@@ -50,14 +53,17 @@ class _Layout(NamedTuple):
     label: int
     width: int
     header: Sequence[str] = ()
+    evidence: int | None = None
+    qualifiers: Sequence[int] = ()
 
 
 def read_labels(path: PathLike, column: str | None = None) -> Iterator[LabelRow]:
     """One row for each class of each protein. `column` is the classes' title or number."""
     with open_source(path) as source:
         if is_fasta(source) or is_json(source) or root_tag(source):
-            raise source.error("labels must be a table of proteins and classes, or a GAF")
-        rows = gaf_rows(source) if is_gaf(source) else _table_labels(source, column)
+            raise source.error("labels must be a table of proteins and classes, a GAF or a GPAD")
+        form = go_format(source)
+        rows = go_rows(source, form, column) if form else _table_labels(source, column)
         yield from source.at_least_one(rows, "the file holds no labels")
 
 
@@ -71,13 +77,15 @@ def _table_labels(source: Source, column: str | None) -> Iterator[LabelRow]:
     position = _find_header(opening, column, source)
     if position is None:
         opening = _without_titles(opening, source)
-        return _labels(chain(opening, rows), _untitled_layout(opening, column, source), source)
+        layout = _with_go_columns(_untitled_layout(opening, column, source), opening)
+        return _labels(chain(opening, rows), layout, source)
     (line, header), body = opening[position], opening[position + 1 :]
     if is_eggnog_header(header):
         if column is None:
             raise source.error("choose a column of this eggNOG-mapper table, such as COG_category")
         return eggnog_rows(header, _chosen(column, header, source), chain(body, rows), source)
-    return _labels(chain(body, rows), _titled_layout(header, body, column, source, line), source)
+    layout = _with_go_columns(_titled_layout(header, body, column, source, line), body)
+    return _labels(chain(body, rows), layout, source)
 
 
 def _has_digit(text: str) -> bool:
@@ -146,6 +154,7 @@ def _class_column(rows: Sequence[Row], others: list[int], source: Source, line: 
     """With no title to go by: the only other column, or the only one of ids or paths."""
     if len(others) > 1:
         others = [at for at in others if _mostly(_is_id_or_path, rows, at)]
+        others = [at for at in others if not _mostly(is_evidence, rows, at)]
     if len(others) != 1:
         cause = "cannot tell which column holds the classes; title it 'class', or choose a column"
         raise source.error(cause, line)
@@ -196,13 +205,26 @@ def _untitled_layout(rows: list[Row], column: str | None, source: Source) -> _La
     return _Layout([key], label, width)
 
 
+def _with_go_columns(layout: _Layout, rows: Sequence[Row]) -> _Layout:
+    """Evidence and qualifiers, by their titles or, beside GO ids, by what the columns hold."""
+    evidence = columns_titled(layout.header, _EVIDENCE_TITLES)
+    qualifiers = columns_titled(layout.header, _QUALIFIER_TITLES)
+    if _mostly(lambda cell: bool(GO_ID.match(cell)), rows, layout.label):
+        others = [at for at in range(layout.width) if at not in (*layout.keys, layout.label)]
+        evidence += [at for at in others if _mostly(is_evidence, rows, at)]
+        qualifiers += [at for at in others if _mostly(is_qualifier, rows, at)]
+    evidence = [at for at in evidence if at != layout.label]
+    return layout._replace(evidence=next(iter(evidence), None), qualifiers=sorted(set(qualifiers)))
+
+
 def _labels(rows: Iterable[Row], layout: _Layout, source: Source) -> Iterator[LabelRow]:
     typed = TypedIds(source)
-    evidence_at = columns_titled(layout.header, _EVIDENCE_TITLES)
-    qualifiers_at = columns_titled(layout.header, _QUALIFIER_TITLES)
+    read_cell = titled_reader(cell_at(layout.header, layout.label)) or classes_in
+    is_own = is_own_header(layout.header)
+    no_value = frozenset() if is_own else NO_VALUE
     nameless = []
     for line, cells in rows:
-        if cells == layout.header or is_comment(cells):
+        if cells == layout.header or (is_comment(cells) and not (is_own and any(cells[2:]))):
             continue
         if any(cells[layout.width :]):
             cause = (
@@ -211,16 +233,17 @@ def _labels(rows: Iterable[Row], layout: _Layout, source: Source) -> Iterator[La
             raise source.error(cause, line)
         # Only the best column that is filled counts: a gene name could find another species.
         names = (cell_at(cells, at) for at in layout.keys)
-        key = next((name for name in names if name and name not in NO_VALUE), "")
+        key = next((name for name in names if name and name not in no_value), "")
         if isinstance(key, DateCell):
             typed.checked(key, line)
         if not split_names(key):
             nameless.append(line)
             continue
-        evidence = cell_at(cells, evidence_at[0]) if evidence_at else ""
-        qualifiers = cell_at(cells, qualifiers_at[0]) if qualifiers_at else ""
-        for label in _classes_in(typed.checked(cell_at(cells, layout.label), line)):
-            yield LabelRow(_keys_in(key), label, line, evidence, qualifiers_in(qualifiers))
+        evidence = "" if layout.evidence is None else evidence_code(cell_at(cells, layout.evidence))
+        qualifiers = qualifiers_in("|".join([cell_at(cells, at) for at in layout.qualifiers]))
+        cell = typed.checked(cell_at(cells, layout.label), line)
+        for label in [""] if cell in no_value else read_cell(cell):
+            yield LabelRow(_keys_in(key), label, line, evidence, qualifiers)
     if nameless:
         message = "%s: skipped %d rows that name no protein, the first on line %d"
         log.warning(message, source.name, len(nameless), nameless[0])
@@ -230,11 +253,3 @@ def _keys_in(cell: str) -> tuple[str, ...]:
     """A lab's own id may hold a slash, so a cell without spaces is also a key as a whole."""
     whole = [str(cell)] if len(cell.split()) == 1 else []
     return tuple(dict.fromkeys(whole + split_names(cell)))
-
-
-def _classes_in(cell: str) -> list[str]:
-    """One class, or several if all are ids: only names can hold commas and semicolons."""
-    if cell in NO_VALUE:
-        return [""]
-    parts = [tidy_label(part) for part in re.split(r"[;,|]", cell) if part.strip()]
-    return parts if parts and all(map(is_class_id, parts)) else [tidy_label(cell)]

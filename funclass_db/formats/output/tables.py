@@ -9,7 +9,7 @@ from typing import TextIO
 
 from ...errors import InputError, NotFoundError
 from ...records import PathLike
-from ...support.files import text_file, whole_file
+from ...support.files import printable, text_file, whole_file
 
 TABLE_FORMATS = ("tsv", "csv", "json", "jsonl", "xlsx")
 Rows = Iterable[Sequence[object]]
@@ -27,7 +27,7 @@ def format_of(path: PathLike, known: Sequence[str] = TABLE_FORMATS) -> str:
 
 def one_line(text: str) -> str:
     """Text that cannot break a row, nor send commands to a terminal."""
-    return text if text.isprintable() else _CONTROL.sub(" ", text)
+    return text if text.isprintable() else _CONTROL.sub(" ", printable(text))
 
 
 def cell_text(value: object) -> str:

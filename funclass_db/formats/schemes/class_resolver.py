@@ -1,13 +1,12 @@
 """Labels, as people spell them, to the classes of a scheme."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ...errors import NotFoundError
 from ...scheme import PATH_SEPARATOR, Scheme, SchemeClass
-from .notation import implied_parents, is_class_id, tidy_label
+from .notation import complete_ec, implied_parents, is_class_id, tidy_label
 
 EC_TOP_LEVEL = {
     "1.-.-.-": "Oxidoreductases",
@@ -18,8 +17,6 @@ EC_TOP_LEVEL = {
     "6.-.-.-": "Ligases",
     "7.-.-.-": "Translocases",
 }
-
-_EC = re.compile(r"(?i)(?:EC[ :]*)?([1-7](?:\.(?:n?\d+|-)){0,3})")
 
 
 class UnusableLabel(Exception):
@@ -118,9 +115,9 @@ class ClassResolver:
 
 
 def _ec_number(label: str) -> str:
-    if not (found := _EC.fullmatch("".join(label.split()))):
+    if not (number := complete_ec(folded(label).removeprefix("ec").lstrip(":"))):
         raise UnusableLabel("is not an EC number")
-    return found[1].lower() + ".-" * (3 - found[1].count("."))
+    return number
 
 
 def combined_ec(older: Scheme, newer: Scheme) -> Scheme:

@@ -18,7 +18,7 @@ from ..files.tables import (
 )
 from ..labels.typed_ids import NO_VALUE, TypedIds
 from .building import with_implied_parents
-from .notation import implied_parents, is_class_id, notation_of, tidy_label
+from .notation import implied_parents, is_class_id, notation_of, over_limit, tidy_label
 
 _ID_TITLES = (
     *("id", "classid", "categoryid", "termid", "code", "identifier", "number", "path"),
@@ -116,6 +116,8 @@ def read_scheme_table(source: Source) -> Scheme:
         class_id = tidy_label(typed.checked(cell_at(cells, columns.id), line))
         if not class_id:
             raise source.error("the row has no class id", line)
+        if cause := over_limit(class_id):
+            raise source.error(cause, line)
         name = "" if columns.name is None else " ".join(cell_at(cells, columns.name).split())
         above = (
             "" if columns.parent is None else typed.checked(cell_at(cells, columns.parent), line)

@@ -1,0 +1,88 @@
+"""Labels that once trained the wrong base, or never finished."""
+
+import pytest
+from support import ONTOLOGY, cache, labels_of, write
+
+from funclass_db.errors import InputError
+
+
+@pytest.fixture(autouse=True)
+def entries(db, cli):
+    cache(db, **{f"P0000{n}": {"name": "A kinase"} for n in range(1, 6)})
+
+
+def test_a_column_titled_ec_makes_an_ec_tree(db):
+    numbers = ["1.5.3", "2.7.1.1 2.7.1.2", "EC 3.1.1.1", "4.1.1.1", "1.1.1.1.9"]
+    rows = ([f"P0000{n}", number] for n, number in enumerate(numbers, 1))
+    base = db.train("b", write("labels.tsv", ["accession", "EC"], *rows))
+    assert base.scheme.lineage("1.5.3.-") == {"1.5.3.-", "1.5.-.-", "1.-.-.-"}
+    assert labels_of(base)["P00002"] == ("2.7.1.1", "2.7.1.2")
+    assert [(r.line, r.cause) for r in base.left_out()] == [(6, "class is not an EC number")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "notation"),
+    [
+        (["1.5.3", "1.1", "2.7.1.-"], "ec"),
+        (["EC 1.5.3", "2.7.1.1"], "ec"),
+        (["1.5.3", "2.7.1.1"], "dotted"),
+    ],
+)
+def test_without_a_title_the_spelling_tells_ec_numbers(db, labels, notation):
+    base = db.train("b", {f"P0000{n}": label for n, label in enumerate(labels, 1)})
+    assert base.scheme.notation == notation
+
+
+def test_an_entry_table_keeps_a_short_ec_number_and_refuses_a_wrong_one(db):
+    cache(db, P00001={"ec": "1.5.3; 2.7.1.n1"})
+    assert labels_of(db.train("b", source="ec"))["P00001"] == ("1.5.3.-", "2.7.1.n1")
+    with pytest.raises(InputError, match=r"line 2: '11\.1\.1\.1' is not a list of EC numbers"):
+        cache(db, P00001={"ec": "11.1.1.1"})
+
+
+def test_gpad_trains_neither_not_nor_electronic_rows(db):
+    rows = [
+        ["UniProtKB", "P00001", "NOT|enables", "GO:0000003", "PMID:1", "ECO:0000314"],
+        ["UniProtKB", "P00002", "enables", "GO:0000003", "PMID:1", "ECO:0000256"],
+        ["UniProtKB", "P00003", "enables", "GO:0000003", "PMID:1", "ECO:0000315"],
+        ["UniProtKB", "P00004", "enables", "GO:0000003", "PMID:1", "ECO:0005589"],
+    ]
+    path, scheme = write("a.gpad", "!gpa-version: 1.1", *rows), write("go.obo", ONTOLOGY)
+    base = db.train("b", path, scheme=scheme, column="4")
+    assert labels_of(base) == {"P00003": ("GO:0000003",)}
+    assert any("Skipped 1 annotations: ECO:0005589" in note for note in base.summary.notes)
+    wider = db.train("b", path, evidence="experimental,ECO:0005589")
+    assert list(labels_of(wider)) == ["P00003", "P00004"]
+
+
+HUGE = {
+    "name": ("x" * 100_000, "over 4,000 characters"),
+    "id": (".".join("1" * 2000), "over 64 levels"),
+    "path": (" > ".join("a" * 200_000), "over 64 levels"),
+}
+
+
+@pytest.mark.parametrize("kind", HUGE)
+def test_a_huge_class_is_refused_in_a_short_message(db, cli, kind):
+    label, cause = HUGE[kind]
+    write("labels.tsv", ["P00001", "1.1"], ["P00002", label])
+    message = cli("train", "b", "labels.tsv", code=1).err
+    assert "labels.tsv, line 2: class" in message
+    assert cause in message
+    assert len(message) < 200
+    with pytest.raises(InputError, match=cause):
+        db.train("b", {"P00001": label})
+    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
+        db.train("b", {"P00001": "A"}, scheme=write("scheme.tsv", ["id", "name"], [label, "A"]))
+    with pytest.raises(InputError, match=r"line 1: .*(over|too long)"):
+        db.import_base(write("base.txt", ["P00001", "", "", "", label]))
+    assert db.bases() == []
+
+
+def test_an_option_that_would_be_ignored_is_refused(db, cli):
+    with pytest.raises(InputError, match="only in a file"):
+        db.train("b", {"P00001": "A"}, column="class")
+    db.train("b", {"P00001": "A"})
+    assert "are for a run" in cli("export", "b", "--taxon-id", 562, code=1).err
+    cli("export", "b", "-o", "b.txt")
+    assert "holds one base" in cli("import-base", "b.txt", "--base", "x", code=1).err
