@@ -1,13 +1,13 @@
 """A run's input, checked and joined by query name before anything is stored."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import InputError
 from ..formats.domains.interproscan import read_interproscan
-from ..formats.entries.identifiers import subject_keys
+from ..formats.entries.identifiers import short_names
 from ..formats.files.tables import read_accessions
 from ..formats.hits.reader import read_hits
 from ..formats.sequences.reader import clean_records, read_sequences
@@ -17,9 +17,9 @@ from ..reference.identifiers import fetch_command, identify, why_not
 from ..results import Submission
 from ..store.content import Content
 from ..store.reference import Reference
-from ..store.spool import Spool
+from ..store.spool import Kind, Spool
 from ..support.batching import batched
-from ..support.files import as_path
+from ..support.files import as_path, file_names
 
 if TYPE_CHECKING:
     from Bio.SeqRecord import SeqRecord
@@ -29,6 +29,7 @@ Accessions = PathLike | Iterable[str]
 
 PROBLEM_MARK = " funclass-problem="
 """In a shard's header: why the record that was split off has no sequence."""
+_MOST_UNMATCHED_KEPT = 100_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Inputs:
         return [path for each in vars(self).values() if (path := as_path(each))]
 
     def __str__(self) -> str:
-        return ", ".join(Path(path).name for path in self.paths)
+        return file_names(*self.paths)
 
 
 def sequence_records(sequences: "Sequences") -> Iterator[SequenceRecord]:
@@ -70,8 +71,7 @@ def add_sequences(spool: Spool, sequences: "Sequences") -> None:
             description, _, problem = f" {each.description}".rpartition(PROBLEM_MARK)
             query = query._replace(description=description.strip(), problem=problem)
         # MMseqs2 writes the query `sp|P12345|NAME` as `P12345`.
-        aliases = subject_keys(each.name) if "|" in each.name else ()
-        spool.add(query, as_path(sequences), each.line, aliases)
+        spool.add(query, as_path(sequences), each.line, short_names(each.name))
 
 
 def keys_in(accessions: Accessions) -> Iterator[tuple[int, str]]:
@@ -79,6 +79,12 @@ def keys_in(accessions: Accessions) -> Iterator[tuple[int, str]]:
         return read_accessions(path)
     assert isinstance(accessions, Iterable)
     return ((0, key) for key in accessions)
+
+
+class _Subject(NamedTuple):
+    accession: str
+    length: int
+    private: bool = False
 
 
 class InputReader:
@@ -101,18 +107,9 @@ class InputReader:
             self._add_entries(inputs.accessions)
         create = inputs.sequences is None and inputs.accessions is None
         if inputs.hits is not None:
-            self._spool.expect("hits")
-            given = self._resolved_hits(inputs.hits)
-            self._report(
-                inputs.hits, (self._spool.attach(n, "hits", h, create=create) for n, h in given)
-            )
+            self._attach("hits", self._resolved_hits(inputs.hits), inputs.hits, create)
         if inputs.interpro is not None:
-            self._spool.expect("domains")
-            scans = read_interproscan(inputs.interpro)
-            self._report(
-                inputs.interpro,
-                (self._spool.attach(n, "domains", d, create=create) for n, d in scans),
-            )
+            self._attach("domains", read_interproscan(inputs.interpro), inputs.interpro, create)
         if not self._spool.count:
             raise InputError("there is no query to classify", next(iter(inputs.paths), None))
 
@@ -142,14 +139,20 @@ class InputReader:
     def _resolved_hits(self, path: PathLike) -> Iterator[tuple[str, list[Any]]]:
         """Hits with their subjects as accessions. A base's own proteins can be subjects too."""
         own = self._content.outside(self.reference)
-        subjects = {key: [(key, e.length, e.private)] for key, e in own.items()}
+        subjects = {key: [_Subject(key, e.length, e.private)] for key, e in own.items()}
+        shortened: defaultdict[str, list[_Subject]] = defaultdict(list)
+        for key in own:
+            for name in short_names(key):
+                shortened[name] += subjects[key]
         usable = False
         for batch in batched(read_hits(path), 500):
             new = {hit.subject for _, hits in batch for hit in hits} - subjects.keys()
             fits = self._identify(new, genes=False)
             lengths = self.reference.lengths({a for each in fits.values() for a in each})
             for key, found in fits.items():
-                subjects[key] = [(each, lengths.get(each, 0), False) for each in found]
+                subjects[key] = [_Subject(each, lengths.get(each, 0)) for each in found]
+                if not found and len(shortened.get(key, ())) == 1:
+                    subjects[key] = shortened[key]
                 if found[1:]:
                     log.warning("The hit %s %s; it counts for each", key, why_not(found))
             for name, hits in batch:
@@ -165,11 +168,23 @@ class InputReader:
         if unknown := {key for key, found in subjects.items() if not found}:
             _report_uncached("entries hit", unknown, usable, path)
 
-    @staticmethod
-    def _report(path: PathLike, matches: Iterable[bool]) -> None:
-        matched = unmatched = 0
-        for found in matches:
-            matched, unmatched = matched + found, unmatched + (not found)
+    def _attach(
+        self, kind: Kind, records: Iterable[tuple[str, Any]], path: PathLike, create: bool
+    ) -> None:
+        self._spool.expect(kind)
+        matched, unmatched, unmatched_names = 0, 0, set[str]()
+        for name, items in records:
+            spellings = dict.fromkeys([name, name.removeprefix("lcl|")])  # BLAST adds the prefix
+            if any(self._spool.attach(each, kind, items, create=create) for each in spellings):
+                matched += 1
+                continue
+            unmatched += 1
+            if len(unmatched_names) < _MOST_UNMATCHED_KEPT:
+                unmatched_names.add(name)
+        for query in self._spool if unmatched else ():
+            if shared := unmatched_names.intersection(short_names(query.name)):
+                cause = f"'{min(shared)}' is short for several queries, such as '{query.name}'"
+                raise InputError(f"{cause}; give them ids that stay distinct", path)
         if unmatched and not matched:
             raise InputError("none of its query names is among the queries given", path)
         if unmatched:

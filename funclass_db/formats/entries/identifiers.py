@@ -11,6 +11,7 @@ _DECORATED = re.compile(
     r"(?:-\d+)?(?:\.\d+)?(?:[-:]PRO_\d+|-F\d+.*)?",
     re.IGNORECASE | re.ASCII,
 )
+_SHORTENED = re.compile(r"(?:UniRef[0-9]+_|consensus_)(.+)|([A-Z]+_?[0-9]{5,})\.[0-9]+")
 _ENTRY_NAME = re.compile(r"([A-Z0-9]{1,10}_[A-Z0-9]{1,5})(?:\.\d+)?", re.IGNORECASE | re.ASCII)
 
 
@@ -29,6 +30,20 @@ def subject_keys(subject: str) -> tuple[str, ...]:
     ]
     local = parts[1:2] if parts[0] == "lcl" else []
     return tuple(dict.fromkeys([subject, *local, *accessions, *names]))
+
+
+def short_names(name: str) -> list[str]:
+    """What an aligner may make of a sequence's id.
+
+    >>> short_names("tr|X1|NAME"), short_names("WP_000001.2"), short_names("gene1.2")
+    (['X1', 'NAME'], ['WP_000001'], [])
+    """
+    if "|" not in name and not _SHORTENED.fullmatch(name):
+        return []
+    parts = name.split("|")[1:] or [name]
+    cores = [found[1] or found[2] for part in parts if (found := _SHORTENED.fullmatch(part))]
+    names = dict.fromkeys([*parts, *cores, *subject_keys(name)])
+    return [each for each in names if each not in ("", name)]
 
 
 def is_accession(text: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from operator import attrgetter, itemgetter
 
+from ...limits import MAX_SEQUENCE_LENGTH
 from ...progress import log
 from ...records import Hit
 from ..files.source import Source
@@ -40,6 +41,8 @@ _COUNTS = (
 )
 """In the order of `Hit`'s fields."""
 _counts_of = attrgetter(*_COUNTS)
+_FEWEST_BITS = 8
+_MOST_BITS_A_COLUMN = 6
 _NAME_THEM = "for other columns, use -outfmt 7 or add a header line of BLAST's field names"
 
 _Columns = dict[str, int]
@@ -54,8 +57,14 @@ def is_plausible(hit: Hit) -> bool:
         and 0 <= hit.identity <= 1
         and min(counts := _counts_of(hit)) >= 0
         and max(counts) < 2**31
-        and (not hit.length or max(hit.mismatches, hit.gap_openings) <= hit.length)
+        and (not hit.length or hit.mismatches + hit.gap_openings <= hit.length)
     )
+
+
+def _has_scores_swapped(hit: Hit) -> bool:
+    """So few bits would have an E-value far too large to be the alignment's bit score."""
+    most_bits = _MOST_BITS_A_COLUMN * (hit.length or MAX_SEQUENCE_LENGTH)
+    return 0 <= hit.bits < _FEWEST_BITS and hit.bits < hit.evalue <= most_bits
 
 
 def tabular_hits(source: Source) -> Iterator[tuple[str, list[Hit]]]:
@@ -171,6 +180,10 @@ def _hit(cells: list[str], columns: _Columns, source: Source, line: int) -> tupl
         hit = Hit._make(
             [subject, _real(value["evalue"]), _real(value["bits"]), identity, *counts, False]
         )
+        if _has_scores_swapped(hit):
+            evalue, bits = (f"column {columns[f] + 1} ({value[f]:.20})" for f in ("evalue", "bits"))
+            cause = f"evalue in {evalue} and bitscore in {bits} are swapped; {_NAME_THEM}"
+            raise source.error(cause, line)
         if is_plausible(hit):
             return query, hit
     except (ArithmeticError, IndexError, ValueError):
