@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, NotFoundError
+from ..errors import FetchError, InputError, NotFoundError
 from ..formats.entries.identifiers import is_accession
 from ..progress import log
 from ..store.connection import Store
@@ -16,6 +16,7 @@ from .identifiers import fetchable
 from .importing import ImportReport, import_files
 
 RESOURCES = ("swissprot", "go", "ec", "interpro2go")
+_LISTED = 10
 
 
 def fetch(store: Store, what: Sequence[str], query: str | None) -> list[ImportReport]:
@@ -52,12 +53,26 @@ def _fetch_entries(store: Store, accessions: Sequence[str]) -> list[ImportReport
 
 
 def _take_in(store: Store, got: remote.Download, *, full: bool = False) -> list[ImportReport]:
-    for old, new in got.merged.items():
-        log.info("%s is now %s", old, ", ".join(new))
+    if got.merged:
+        changes = [f"{old} is now {' and '.join(new)}" for old, new in got.merged.items()]
+        log.info("At UniProt, %s", _some_of(changes))
     for what, keys in (("deleted", got.deleted), ("not found", got.not_found)):
         if keys:
-            log.warning("At UniProt, %s: %s", what, ", ".join(keys))
+            log.warning("At UniProt, %s: %s", what, _some_of(keys))
     reports = [import_files(store, got.paths, full, got.release)] if got.paths else []
     for path in got.paths:
         path.unlink(missing_ok=True)
+    if got.not_downloaded:
+        count = sum(each.added + each.changed + each.unchanged for each in reports)
+        kept = f". The {count:,} entries that did arrive are cached" if count else ""
+        raise FetchError(f"{got.failure}. Not downloaded: {_some_of(got.not_downloaded)}{kept}")
+    if got.failure and got.not_found:
+        if not reports:
+            raise FetchError(got.failure)
+        log.warning("Some of those not found may have been merged or deleted: %s", got.failure)
     return reports
+
+
+def _some_of(items: Sequence[str]) -> str:
+    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    return ", ".join(items[:_LISTED]) + more

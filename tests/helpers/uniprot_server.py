@@ -93,7 +93,9 @@ class Server(dict):
             "interpro2go": INTERPRO2GO.encode(),
         }
         self.faults = []
-        """One for each coming request: None, a status, "cut", or a function to call first."""
+        """One for each coming request: None, a status, "cut", "notice", or a function to call."""
+        self.unavailable = None
+        """A pattern; every request whose path matches it gets a 503."""
         self.requests = []
         """The path and headers of each request so far."""
         self.deleted = {"A0A008APQ8"}
@@ -142,18 +144,24 @@ class Handler(BaseHTTPRequestHandler):
             self.fault()
         address = urlsplit(self.path)
         folder, _, name = address.path.strip("/").partition("/")
+        if state.unavailable and re.search(state.unavailable, self.path):
+            self.fault = 503
         if isinstance(self.fault, int):
             self.answer(self.fault, b"", {"Retry-After": "0"})
         elif folder == "purl":
             self.answer(302, b"", {"Location": f"{state.url}/files/{name}"})
         elif folder == "files":
             self.file(name)
+        elif name == "search" and "format=json" in address.query:
+            self.inactive_entries(dict(parse_qsl(address.query))["query"].split(" OR "))
         elif name in ("search", "accessions"):
             self.listing(name, dict(parse_qsl(address.query)))
         else:
             self.entry(name)
 
     def answer(self, status, body, headers=()):
+        if self.fault == "notice":
+            body = body[: len(body) // 2] + b"\n\nError encountered when streaming data.\n"
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **dict(headers)}.items():
             self.send_header(name, str(value))
@@ -218,15 +226,26 @@ class Handler(BaseHTTPRequestHandler):
         if len(successors) == 1:
             location = f"/uniprotkb/{successors[0]}?from={accession}"
             return self.answer(303, b"", {"Location": location})
+        if record := self.inactive(accession, successors):
+            return self.json(200, **record)
+        return self.json(404, messages=["Resource not found"])
+
+    def inactive(self, accession, successors):
         if successors:
-            reason = {"inactiveReasonType": "DEMERGED", "mergeDemergeTo": successors}
+            kind = "DEMERGED" if successors[1:] else "MERGED"
+            reason = {"inactiveReasonType": kind, "mergeDemergeTo": successors}
         elif accession in self.state.deleted:
             reason = {"inactiveReasonType": "DELETED"}
         else:
-            return self.json(404, messages=["Resource not found"])
-        return self.json(
-            200, entryType="Inactive", primaryAccession=accession, inactiveReason=reason
-        )
+            return None
+        return {"entryType": "Inactive", "primaryAccession": accession, "inactiveReason": reason}
+
+    def inactive_entries(self, terms):
+        if len(terms) > 101:
+            return self.json(400, messages=["Too many OR conditions"])
+        asked = [term.removeprefix("accession:") for term in terms]
+        records = (self.inactive(each, self.state.merged.get(each)) for each in asked)
+        return self.json(200, results=list(filter(None, records)))
 
 
 @contextmanager

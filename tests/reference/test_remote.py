@@ -207,3 +207,48 @@ def test_a_query_resumes_only_within_a_release(server, tmp_path, release, reques
     result = download_query("reviewed:true", tmp_path)
     assert fetched(result) == list(ENTRIES.values())
     assert (result.release, len(server.requests)) == (release, requests)
+
+
+def test_an_answer_that_ends_in_the_streaming_error_is_asked_for_again(server, tmp_path):
+    server.faults += ["notice", None, "notice"]
+    assert fetched(download_query("reviewed:true", tmp_path)) == list(ENTRIES.values())
+
+
+def test_many_deleted_accessions_are_batched_and_summarised(server, cli, db):
+    first, second = sorted(ENTRIES)[:2]
+    server.files[SWISSPROT] = gzip.compress(
+        "".join(t for ids, t in server.entries().items() if ids[0] in (first, second)).encode()
+    )
+    server.deleted = {f"Q8{n:04}" for n in range(600)}
+    server.merged = {"Q70001": [second]}
+    said = cli("fetch", first, "Q70001", "Q70002", *server.deleted).err
+    assert len(server.requests) < 20
+    assert "deleted: Q80000, " in said
+    assert "Q80009 and 590 more" in said
+    assert "not found: Q70002\n" in said
+    assert f"Q70001 is now {second}" in said
+    assert (len(said) < 500, db.snapshots()[-1].entries) == (True, 2)
+
+
+def test_a_lasting_failure_to_explain_one_accession_loses_nothing(server, db, caplog):
+    server.unavailable = "uniprotkb/A0A008APQ8"
+    server.deleted.add("Q80000")
+    (report,) = db.fetch(min(ENTRIES), "A0A008APQ8", "Q80000")
+    assert report.added == 1
+    assert "deleted: Q80000" in caplog.text
+    assert "not found: A0A008APQ8" in caplog.text
+    assert "503" in caplog.text
+
+
+def test_entries_that_arrived_before_a_lasting_failure_are_kept(server, db):
+    server.unavailable = "cursor=80"
+    with pytest.raises(FetchError, match=r"503.*Not downloaded: .* and 10 more\. The 80 entries"):
+        db.fetch(*ENTRIES)
+    assert db.snapshots()[-1].entries == 80
+
+
+def test_a_service_that_is_down_is_not_asked_for_every_batch(server, db):
+    server.unavailable = "."
+    with pytest.raises(FetchError, match=r"503.*and 4,990 more$"):
+        db.fetch(*(f"Q8{n:04}" for n in range(5000)))
+    assert len(server.requests) == 3 * client.ATTEMPTS

@@ -14,6 +14,7 @@ import orjson
 from filelock import FileLock, Timeout
 
 from ...errors import FetchError
+from ...formats.files.source import STREAMING_ERROR
 from ...limits import MAX_RESPONSE_SIZE
 from ...progress import log
 
@@ -129,6 +130,8 @@ def get(client: httpx.Client, url: str, also: Container[int] = ()) -> tuple[http
     def attempt() -> tuple[httpx.Response, bytes]:
         with client.stream("GET", url) as response:
             check_status(response, also)
-            return response, _body(response)
+            if STREAMING_ERROR in (body := _body(response)):
+                raise TransientError("the answer broke off")
+            return response, body
 
     return retrying(url, attempt)

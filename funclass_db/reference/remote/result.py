@@ -17,3 +17,7 @@ class Download:
     deleted: tuple[str, ...] = ()
     malformed: tuple[str, ...] = ()
     not_found: tuple[str, ...] = ()
+    not_downloaded: tuple[str, ...] = ()
+    """Those whose request failed for good."""
+    failure: str = ""
+    """Why the last request to fail did so, if any did."""

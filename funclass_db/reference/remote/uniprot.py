@@ -3,9 +3,9 @@
 import gzip
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import httpx
@@ -16,12 +16,15 @@ from ...errors import FetchError, InputError
 from ...formats.entries.flat import Chunk, parse_chunk
 from ...formats.entries.identifiers import ACCESSION, subject_keys
 from ...records import Entry, digest_of
+from ...support.batching import batched
 from .client import address, connected, failure, get
 from .partial import Partial
 from .result import Download
 
 PAGE_SIZE = 500
 _MOST_OR_TERMS = 100
+_MOST_ASKED_SINGLY = 10
+_MOST_FAILURES_IN_A_ROW = 3
 _TASK = "Downloading entries"
 _NEXT = re.compile(r'<[^>?]*\?([^>]*)>\s*;\s*rel="next"')
 
@@ -140,60 +143,113 @@ def download_entries(accessions: Sequence[str], folder: Path) -> Download:
 
     def fill(client: httpx.Client, file: _FlatFile) -> Download:
         search = _EntrySearch(client, file, wanted)
-        search.by_primary(wanted)
-        search.by_secondary(search.unexplained())
-        deleted = tuple(
-            each for each in search.unexplained() if search.inactive_reason(each) == "DELETED"
+        search.run()
+        return Download(
+            file.finish(),
+            file.release,
+            {old: tuple(sorted(new)) for old, new in sorted(search.merged.items())},
+            tuple(sorted(search.deleted)),
+            malformed,
+            tuple(search.unexplained()),
+            tuple(sorted(search.not_downloaded)),
+            search.failure,
         )
-        search.by_primary(sorted(set().union(*search.merged.values()) - search.fetched))
-        merged = {old: tuple(sorted(new)) for old, new in sorted(search.merged.items())}
-        not_found = tuple(sorted(set(search.unexplained()) - set(deleted)))
-        return Download(file.finish(), file.release, merged, deleted, malformed, not_found)
 
     return _into_one_file(folder, ",".join(wanted), fill, resume=False)
 
 
 class _EntrySearch:
-    """The service silently leaves out what it lacks, so answers are compared with requests."""
+    """The service silently leaves out what it lacks, so answers are compared with requests.
+
+    A request that fails for good costs only its own accessions.
+    """
 
     def __init__(self, client: httpx.Client, file: _FlatFile, wanted: list[str]) -> None:
         self.client, self.file, self.wanted = client, file, set(wanted)
         self.fetched: set[str] = set()
         self.merged: dict[str, set[str]] = {}
+        self.deleted: set[str] = set()
+        self.not_downloaded: set[str] = set()
+        self.failure = ""
+        self._failures_in_a_row = 0
+
+    def run(self) -> None:
+        self._download(self.wanted)
+        self._ask(self._by_secondary, self.unexplained(), _MOST_OR_TERMS)
+        if len(self.unexplained()) > _MOST_ASKED_SINGLY:
+            self._ask(self._inactive_among, self.unexplained(), _MOST_OR_TERMS)
+        if len(self.unexplained()) <= _MOST_ASKED_SINGLY:
+            self._ask(self._inactive_one, self.unexplained(), 1)
+        self._download(set[str]().union(*self.merged.values()) - self.fetched)
 
     def unexplained(self) -> list[str]:
-        return sorted(self.wanted - self.fetched - self.merged.keys())
+        explained = self.fetched | self.merged.keys() | self.deleted | self.not_downloaded
+        return sorted(self.wanted - explained)
 
-    def by_primary(self, accessions: list[str]) -> None:
-        for start in range(0, len(accessions), PAGE_SIZE):
-            batch = ",".join(accessions[start : start + PAGE_SIZE])
-            for page in _pages(self.client, "accessions", _first_page(accessions=batch)):
-                self.file.add(page)
-                self.fetched.update(entry.accession for entry in page.entries)
-                progress.report(_TASK, len(self.fetched), max(len(self.wanted), len(self.fetched)))
+    def _download(self, accessions: set[str]) -> None:
+        failed = self._ask(self._by_primary, sorted(accessions), PAGE_SIZE)
+        self.not_downloaded |= failed - self.fetched
 
-    def by_secondary(self, accessions: list[str]) -> None:
-        for start in range(0, len(accessions), _MOST_OR_TERMS):
-            batch = accessions[start : start + _MOST_OR_TERMS]
-            query = " OR ".join(f"sec_acc:{each}" for each in batch)
-            for page in _pages(self.client, "search", _first_page(query=query)):
-                for entry in page.entries:
-                    for old in set(batch).intersection(entry.secondary_accessions):
-                        self.merged.setdefault(old, set()).add(entry.accession)
+    def _ask(
+        self, request: Callable[[list[str]], None], accessions: list[str], size: int
+    ) -> set[str]:
+        """Make the request for each batch. Returns the accessions that got no answer."""
+        failed: set[str] = set()
+        for batch in batched(accessions, size):
+            if self._failures_in_a_row == _MOST_FAILURES_IN_A_ROW:  # The service is down.
+                failed.update(batch)
+                continue
+            try:
+                request(batch)
+                self._failures_in_a_row = 0
+            except FetchError as error:
+                self.failure = str(error)
+                self._failures_in_a_row += 1
+                failed.update(batch)
+        return failed
 
-    def inactive_reason(self, accession: str) -> str:
-        """UniProt's word for why an accession is inactive, if it is. Successors are noted."""
-        url = _url(accession, "format=json")
+    def _by_primary(self, batch: list[str]) -> None:
+        for page in _pages(self.client, "accessions", _first_page(accessions=",".join(batch))):
+            self.file.add(page)
+            self.fetched.update(entry.accession for entry in page.entries)
+            progress.report(_TASK, len(self.fetched), max(len(self.wanted), len(self.fetched)))
+
+    def _by_secondary(self, batch: list[str]) -> None:
+        query = " OR ".join(f"sec_acc:{each}" for each in batch)
+        for page in _pages(self.client, "search", _first_page(query=query)):
+            for entry in page.entries:
+                for old in set(batch).intersection(entry.secondary_accessions):
+                    self.merged.setdefault(old, set()).add(entry.accession)
+
+    def _inactive_among(self, batch: list[str]) -> None:
+        query = " OR ".join(f"accession:{each}" for each in batch)
+        parameters = {"query": query, "format": "json", "fields": "accession", "size": PAGE_SIZE}
+        url = _url("search", urlencode(parameters))
+        with _expecting_entries(url):
+            for record in orjson.loads(get(self.client, url)[1])["results"]:
+                if record["primaryAccession"] in batch:
+                    self._note_inactive(record["primaryAccession"], record)
+
+    def _inactive_one(self, batch: list[str]) -> None:
+        """For a merged entry, a redirect leads to its successor."""
+        url = _url(batch[0], "format=json")
         response, body = get(self.client, url, also=[httpx.codes.NOT_FOUND])
-        if not response.is_success:
-            return ""
-        try:
-            record = orjson.loads(body)  # For a merged entry, a redirect has led to its successor.
-            reason = record.get("inactiveReason", {})
-            successors = {record["primaryAccession"], *reason.get("mergeDemergeTo", ())}
-            successors = set(filter(ACCESSION.fullmatch, successors)) - {accession}
-        except (AttributeError, KeyError, TypeError, ValueError):
-            raise failure(url, "what the server sent is not a UniProt entry") from None
-        if successors:
+        if response.is_success:
+            with _expecting_entries(url):
+                self._note_inactive(batch[0], orjson.loads(body))
+
+    def _note_inactive(self, accession: str, record: Any) -> None:
+        reason = record.get("inactiveReason", {})
+        named = {record["primaryAccession"], *reason.get("mergeDemergeTo", ())}
+        if successors := set(filter(ACCESSION.fullmatch, named)) - {accession}:
             self.merged[accession] = successors
-        return str(reason.get("inactiveReasonType", ""))
+        elif reason.get("inactiveReasonType") == "DELETED":
+            self.deleted.add(accession)
+
+
+@contextmanager
+def _expecting_entries(url: str) -> Iterator[None]:
+    try:
+        yield
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise failure(url, "what the server sent is not a UniProt entry") from None
