@@ -12,8 +12,10 @@ from ..methods.calling import calls, threshold
 from ..records import PathLike
 from ..results import PREDICTION_COLUMNS, Outcome, Prediction, RunInfo
 from ..scheme import Scheme
-from ..store import outcomes, predictions, runs
+from ..store import outcomes, predictions, runs, snapshots
 from ..store.connection import Store
+from ..store.reference import Reference
+from ..support.batching import batched
 from ..support.files import as_path, text_file
 
 FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, "genome")
@@ -38,6 +40,8 @@ def check_request(
         raise NotFoundError("format", format, FORMATS)
     if format in annotations.NEEDS_GO and not all(key[:3] == "GO:" for key in scheme.classes):
         raise InputError(f"the format {format} is for GO terms, and this base has other classes")
+    if format == "gaf" and any(each.branch not in annotations.ASPECTS for each in scheme):
+        raise InputError("a GAF needs each term's branch of GO; train with --scheme go-basic.obo")
     if format == "xlsx" and not path:
         raise InputError("a workbook needs a file: add -o FILE")
     if format == "genome":
@@ -96,6 +100,8 @@ class Exporter:
             else:
                 taxon = self.taxon_id or annotations.UNIDENTIFIED_TAXON
                 stored = self._outcomes(with_hits=format == "gaf")
+                if format == "gaf":
+                    stored = self._with_entries_domains(stored)
                 export = annotations.Export(self.run, self._scheme, stored, taxon)
                 out.writelines(annotations.as_text(annotations.WRITERS[format](export)))
 
@@ -112,6 +118,20 @@ class Exporter:
     def _outcomes(self, *, with_hits: bool = False) -> Iterable[Outcome]:
         stored = outcomes.outcomes(self.store, self.run.number, with_hits=with_hits)
         return stored if self._slim is None else (self._slimmed(o, self._slim) for o in stored)
+
+    def _with_entries_domains(self, stored: Iterable[Outcome]) -> Iterator[Outcome]:
+        """A cached entry is classified by its own InterPro ids, which the run does not copy."""
+        if snapshots.is_pruned(self.store, self.run.snapshot):  # a side file holds no entries
+            yield from stored
+            return
+        reference = Reference(self.store, self.run.snapshot)
+        for batch in batched(stored, 500):
+            entries = reference.entries({each.submission.accession for each in batch} - {""})
+            for each in batch:
+                query = each.submission
+                if query.domains is None and query.accession in entries:
+                    query = query._replace(domains=entries[query.accession].interpro)
+                yield replace(each, submission=query)
 
     def _slimmed(self, outcome: Outcome, slim: frozenset[str]) -> Outcome:
         scores = {key: score for key, score in outcome.verdict.scores.items() if key in slim}

@@ -59,6 +59,21 @@ def test_goatools_reads_the_gaf_and_the_association_file(go, cli):
     }
 
 
+@pytest.mark.parametrize("side_file", [[], ["--side-file", "side.db"]])
+def test_a_gaf_of_cached_entries_says_what_each_call_rests_on(db, cli, side_file):
+    kinase = {"name": "Sugar kinase", "keywords": "Kinase"}
+    cache(db, P00001=kinase, P00002={**kinase, "interpro": "IPR000719"}, P00003=kinase)
+    db.train("go", {"P00001": "GO:0000004"}, scheme=write("go.obo", ONTOLOGY))
+    options = "--accessions", write("list", "P00002", "P00003"), "--method", "funclass"
+    lines = cli("classify", "go", *options, *side_file, "--format", "gaf").out.splitlines()
+    rows = [line.split("\t") for line in lines[3:]]
+    assert [(row[1], row[7].split("|")[-1]) for row in rows] == [
+        ("P00002", "UniProtKB:P00001"),
+        ("P00003", "UniProtKB:P00001"),
+    ]
+    assert side_file or rows[0][7] == "InterPro:IPR000719|UniProtKB:P00001"
+
+
 def test_topgo_clusterprofiler_and_krona(go, cli):
     assert cli("export", 1, "--format", "topgo").out == "sp|a|b\tGO:0000004\ng\tGO:0000010\n"
     rows = cli("export", 1, "--format", "clusterprofiler").rows

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from ...results import Outcome, RunInfo
 from ...scheme import Scheme, full_title
+from ..entries.identifiers import is_accession
 from .tables import one_line
 
 UNIDENTIFIED_TAXON = 32644
 _PROTEIN_COMPLEX = "GO:0032991"
-_ASPECTS = {
+ASPECTS = {
     "molecular_function": ("F", "enables"),
     "biological_process": ("P", "involved_in"),
     "cellular_component": ("C", "located_in"),
@@ -34,22 +35,34 @@ def cafa(export: Export) -> Lines:
             yield outcome.submission.name, class_id, scores[class_id]
 
 
+def _with_from(outcome: Outcome) -> list[str]:
+    """What the calls rest on. GO requires something here on every IEA row."""
+    query, best = outcome.submission, outcome.best_hit.subject
+    support = [f"InterPro:{each}" for each in query.domains or ()]
+    if best:
+        is_own = any(hit.private and hit.subject == best for hit in outcome.hits + outcome.own_hits)
+        return [*support, _protein_id(best, is_own)]
+    rows = (row for table in outcome.verdict.evidence.values() for row in table)
+    instances = dict.fromkeys(row["instance"] for row in rows if "instance" in row)
+    support += [_protein_id(each, not is_accession(each)) for each in instances]
+    return support or [_protein_id(query.accession or query.name, not query.accession)]
+
+
+def _protein_id(key: str, is_own: bool) -> str:
+    return f"{'local' if is_own else 'UniProtKB'}:{key.replace('|', '_')}"  # a bar parts a field
+
+
 def gaf(export: Export) -> Lines:
     date = (export.run.finished or "")[:10]
     yield ["!gaf-version: 2.2"]
     yield ["!generated-by: funclass_db"]
     yield [f"!date-generated: {date}"]
     for outcome in export.outcomes:
-        query, best = outcome.submission, outcome.best_hit.subject
-        database, key = ("UniProtKB", query.accession) if query.accession else ("local", query.name)
-        key = key.replace("|", "_")  # a bar would part the field in two
-        support = [f"InterPro:{each}" for each in query.domains or ()]
-        is_own = any(hit.private and hit.subject == best for hit in outcome.hits + outcome.own_hits)
-        support += (
-            [f"{'local' if is_own else 'UniProtKB'}:{best.replace('|', '_')}"] if best else []
-        )
+        query, support = outcome.submission, _with_from(outcome)
+        protein = _protein_id(query.accession or query.name, not query.accession)
+        database, _, key = protein.partition(":")
         for call in outcome.calls:
-            aspect, relation = _ASPECTS[call.branch]
+            aspect, relation = ASPECTS[call.branch]
             if _PROTEIN_COMPLEX in export.scheme.lineage(call.class_id):
                 relation = "part_of"
             yield (
