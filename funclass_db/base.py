@@ -131,7 +131,7 @@ class Base:
         how = Execution(threads, resume, side_file, self._unversioned)
         download = partial(fetch_missing, self._store) if fetch else None
         store, info = classify(self._content, inputs, Settings(**settings), how, snapshot, download)
-        return Run(store, info, [self._store.path, *inputs.paths])
+        return Run(self._store.close_with_this(store), info, [self._store.path, *inputs.paths])
 
     def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
         """Write this version to `output`, a file or a stream, for `Database.import_base`.

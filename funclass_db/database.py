@@ -61,7 +61,7 @@ class Database:
 
         A query or transaction that is under way ends first. A later call opens the file again.
         """
-        self._store.close()
+        self._store.close_all()
 
     @property
     def path(self) -> Path:
@@ -414,7 +414,8 @@ class Database:
             settings.setdefault("min_confidence", None)
         how = Execution(threads, resume, side_file, "@" not in (base or ""))
         changed = with_fields(old.settings, **settings)
-        return Run(*reclassify(old, content, changed, how), [self.path])
+        holder, info = reclassify(old, content, changed, how)
+        return Run(self._store.close_with_this(holder), info, [self.path])
 
     def review(
         self, run: int, decisions: "PathLike | Iterable[Decision]", *, message: str = ""

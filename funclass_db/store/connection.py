@@ -4,6 +4,7 @@ import os
 import threading
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
+from weakref import WeakSet
 
 from ..errors import StoreError
 from ..records import PathLike
@@ -25,6 +26,7 @@ class Store(SqliteFile):
         protected = exists and not all(os.access(place, os.W_OK) for place in places)
         super().__init__(file, read_only or protected)
         self.last_scheme: object = None
+        self._side_files: WeakSet[Store] = WeakSet()
         self._preparing = threading.Lock()
         self._prepared = False
         if exists:
@@ -36,6 +38,17 @@ class Store(SqliteFile):
         with self._preparing, closing(SqliteFile(self.path, self.read_only)) as file:
             migrations.prepare(file)
             self._prepared = True
+
+    def close_all(self) -> None:
+        super().close_all()
+        for side in list(self._side_files):
+            side.close_all()
+
+    def close_with_this(self, holder: "Store") -> "Store":
+        """Have `close_all` close the file that holds a run, which may be a side file."""
+        if holder is not self:
+            self._side_files.add(holder)
+        return holder
 
     def reading(self) -> AbstractContextManager[None]:
         self.prepare()

@@ -15,6 +15,7 @@ from ..records import PathLike
 from ..support.batching import batched
 from ..support.files import whole_file
 from .binding import bound_to
+from .thread_connections import ThreadConnections
 
 LOCK_WAIT_SECONDS = 300
 _MAX_PARAMETERS = 30_000
@@ -42,15 +43,25 @@ class SqliteFile:
 
     def __init__(self, path: Path, read_only: bool) -> None:
         self.path, self.read_only = path, read_only
-        self.database = peewee.SqliteDatabase(
-            f"{self.path.as_uri()}?mode={'ro' if self.read_only else 'rwc'}",
-            uri=True,
+        self._connections = ThreadConnections(
+            f"{path.as_uri()}?mode={'ro' if read_only else 'rwc'}",
             pragmas=_PRAGMAS,
             timeout=LOCK_WAIT_SECONDS,
         )
 
+    @property
+    def database(self) -> peewee.SqliteDatabase:
+        """For use inside `reading`."""
+        return self._connections.database
+
     def close(self) -> None:
-        self.database.close()
+        """This thread's connection."""
+        with self._connections.in_use() as database:
+            database.close()
+
+    def close_all(self) -> None:
+        """Every thread's connection."""
+        self._connections.close_all()
 
     def reading(self) -> AbstractContextManager[None]:
         """Bind the models to this file, and put SQLite's failures into plain words."""
@@ -59,7 +70,7 @@ class SqliteFile:
     @contextmanager
     def _in_use(self) -> Iterator[None]:
         try:
-            with bound_to(self.database):
+            with self._connections.in_use() as database, bound_to(database):
                 yield
         except (sqlite3.Error, peewee.DatabaseError) as error:
             raise StoreError(f"{self.path} {_complaint(error)}") from error
