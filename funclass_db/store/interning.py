@@ -76,7 +76,8 @@ def term_lists(store: Store, ids: Collection[int | None]) -> dict[int | None, Te
     """The sorted terms of each list. The id None is the empty list."""
     rows = store.rows_in(
         """SELECT m.term_list_id,
-             group_concat(iif(m.evidence = '', t.text, t.text || char(30) || m.evidence), char(31))
+             group_concat(CASE m.evidence WHEN '' THEN t.text
+                          ELSE t.text || char(30) || m.evidence END, char(31))
            FROM term_list_member m JOIN term t ON t.id = m.term_id
            WHERE m.term_list_id IN ({}) GROUP BY m.term_list_id""",
         set(ids) - {None},

@@ -18,6 +18,7 @@ from .binding import bound_to
 from .thread_connections import ThreadConnections
 
 LOCK_WAIT_SECONDS = 300
+OLDEST_SQLITE = 3, 26
 _MAX_PARAMETERS = 30_000
 _ROWS_PER_INSERT = 100
 _CACHE_KIB = 8_192
@@ -42,6 +43,11 @@ class SqliteFile:
     """
 
     def __init__(self, path: Path, read_only: bool) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = ".".join(map(str, OLDEST_SQLITE))
+            raise StoreError(
+                f"SQLite {needed} or later is needed, and this Python has {sqlite3.sqlite_version}"
+            )
         self.path, self.read_only = path, read_only
         self._connections = ThreadConnections(
             f"{path.as_uri()}?mode={'ro' if read_only else 'rwc'}",
@@ -162,26 +168,37 @@ class SqliteFile:
         found = self.rows(sql, *parameters)
         return found[0][0] if found else None
 
+    def _max_parameters(self) -> int:
+        """Before SQLite 3.32, a statement takes only 999."""
+        limit: int = self.database.connection().getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER)
+        return min(limit, _MAX_PARAMETERS)
+
     def rows_in(self, sql: str, values: Collection[Any], *parameters: object) -> list[Row]:
         """Run a query whose `IN ({})` is filled with `values`; they follow any other parameters."""
         found: list[Row] = []
-        for batch in batched(sorted(values), _MAX_PARAMETERS):
+        with self.reading():
+            room = self._max_parameters() - len(parameters)
+        for batch in batched(sorted(set(values)), room):
             found += self.rows(sql.replace("{}", ",".join("?" * len(batch))), *parameters, *batch)
         return found
 
     def insert(self, table: str, columns: str, rows: Sequence[Row]) -> None:
         """Bulk load, inside `writing`. Many rows a statement halve the cost of a row."""
-        one = f"({','.join('?' * (columns.count(',') + 1))})"
+        width = columns.count(",") + 1
+        one, at_once = (
+            f"({','.join('?' * width)})",
+            min(_ROWS_PER_INSERT, self._max_parameters() // width),
+        )
         # FAIL needs no journal for the statement; the transaction is rolled back in any case.
         into = f"INSERT OR FAIL INTO {table} ({columns}) VALUES "
-        whole = len(rows) - len(rows) % _ROWS_PER_INSERT
+        whole = len(rows) - len(rows) % at_once
         blocks = (
-            tuple(chain.from_iterable(rows[start : start + _ROWS_PER_INSERT]))
-            for start in range(0, whole, _ROWS_PER_INSERT)
+            tuple(chain.from_iterable(rows[start : start + at_once]))
+            for start in range(0, whole, at_once)
         )
         connection = self.database.connection()
         if whole:
-            connection.executemany(into + ",".join([one] * _ROWS_PER_INSERT), blocks)
+            connection.executemany(into + ",".join([one] * at_once), blocks)
         connection.executemany(into + one, rows[whole:])
 
     def next_id(self, table: str) -> int:
