@@ -67,10 +67,10 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
             if earlier and earlier[-1].finished:
                 progress.log.info("These were gathered before")
                 return earlier[-1]
-            if earlier:
-                run = runs.take_over(work, earlier[-1].number)
-            else:
+            if not earlier:
                 run = runs.start_run(work, parameters, f"{len(shards)} gathered: {first.source}")
+        if earlier:  # without the lock, which its owner needs to show that it is alive
+            run = runs.take_over(work, earlier[-1].number)
         try:
             _copy_outcomes(work, run, parameters, shards)
         except InputError:

@@ -12,7 +12,7 @@ from . import snapshots, versions
 from .connection import Store
 from .content import Content
 from .digests import now
-from .jobs import Job
+from .jobs import Job, living_owner
 from .models import BaseRow, EntryRow, RunRow, SnapshotRow, VersionRow
 from .schemes import StoredScheme, save_scheme, stored_scheme
 from .snapshots import SnapshotInfo
@@ -130,12 +130,16 @@ def start_run(work: Job, parameters: RunParameters, source: str) -> RunInfo:
 
 
 def take_over(work: Job, number: int) -> RunInfo:
-    """Become the one process that goes on with an unfinished run."""
-    with work.writing():
-        idle = (RunRow.id == number) & RunRow.job.is_null()
-        if not RunRow.update(job=work.id).where(idle).execute():
-            raise InputError(f"run {number} is still going on in another process")
-        return find_run(work.store, number)
+    """Become the one process that goes on with an unfinished run. It may have to wait."""
+    while True:
+        with work.writing():
+            run = find_run(work.store, number)
+            holder = work.store.scalar(RunRow.select(RunRow.job).where(RunRow.id == number))
+            if holder is None:
+                RunRow.update(job=work.id).where(RunRow.id == number).execute()
+                return run
+        if owner := living_owner(work.store, holder):
+            raise InputError(f"run {number} is still going on, in {owner}")
 
 
 def finish_run(work: Job, number: int) -> RunInfo:

@@ -84,14 +84,17 @@ class SqliteFile:
     @contextmanager
     def consistent(self) -> Iterator[None]:
         """Reads that see one state of the file. Writers wait meanwhile."""
-        with self.reading(), self._transaction("BEGIN"):
+        with self.reading(), self._transaction("BEGIN", LOCK_WAIT_SECONDS):
             yield
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """A transaction that holds the write lock from its start; inside another, part of it."""
+    def writing(self, wait: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
+        """A transaction that holds the write lock from its start; inside another, part of it.
+
+        From now on, this thread waits `wait` seconds for another writer or for readers.
+        """
         self.require_writable()
-        with self.reading(), self._transaction("BEGIN IMMEDIATE"):
+        with self.reading(), self._transaction("BEGIN IMMEDIATE", wait):
             yield
 
     def large_cache(self) -> AbstractContextManager[None]:
@@ -117,22 +120,22 @@ class SqliteFile:
             raise StoreError(f"{self.path} is read-only")
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
+    def _transaction(self, begin: str, wait: float) -> Iterator[None]:
         connection = self.database.connection()
         if connection.in_transaction:
             yield
             return
         try:
-            self._begin(connection, begin)
+            self._begin(connection, begin, wait)
             yield
             connection.commit()
         finally:
             connection.rollback()  # a no-op after a commit, or once a full disk has forced one
 
     @staticmethod
-    def _begin(connection: sqlite3.Connection, begin: str) -> None:
+    def _begin(connection: sqlite3.Connection, begin: str, wait: float) -> None:
         # SQLite's own wait backs off to 100 ms, and so misses the gaps between another's batches.
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        deadline = time.monotonic() + wait
         connection.execute("PRAGMA busy_timeout = 20")
         try:
             while not connection.in_transaction:
@@ -142,7 +145,7 @@ class SqliteFile:
                     if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
                         raise
         finally:
-            connection.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+            connection.execute(f"PRAGMA busy_timeout = {wait * 1000:.0f}")
 
     def fetch(self, query: Any) -> list[Row]:
         """Every row of a peewee query."""
@@ -185,10 +188,8 @@ class SqliteFile:
     def insert(self, table: str, columns: str, rows: Sequence[Row]) -> None:
         """Bulk load, inside `writing`. Many rows a statement halve the cost of a row."""
         width = columns.count(",") + 1
-        one, at_once = (
-            f"({','.join('?' * width)})",
-            min(_ROWS_PER_INSERT, self._max_parameters() // width),
-        )
+        one = f"({','.join('?' * width)})"
+        at_once = min(_ROWS_PER_INSERT, self._max_parameters() // width)
         # FAIL needs no journal for the statement; the transaction is rolled back in any case.
         into = f"INSERT OR FAIL INTO {table} ({columns}) VALUES "
         whole = len(rows) - len(rows) % at_once
