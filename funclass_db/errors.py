@@ -3,10 +3,15 @@
 import difflib
 import os
 from collections.abc import Iterable
+from typing import Any
 
 
 class FunclassError(Exception):
     """Base of every expected failure."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Unpickle without `__init__`, whose arguments are not the message that `args` holds."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
 
 class InputError(FunclassError):
