@@ -127,6 +127,8 @@ class Base:
         from .classify.pipeline import Execution, classify
         from .reference.fetching import fetch_missing
 
+        if fetch and snapshot is not None:
+            raise InputError("--fetch adds to the newest snapshot, so it cannot go with --snapshot")
         inputs = Inputs(sequences, hits, accessions, interpro)
         how = Execution(threads, resume, side_file, self._unversioned)
         download = partial(fetch_missing, self._store) if fetch else None

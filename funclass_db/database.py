@@ -23,7 +23,7 @@ from .store.connection import Store
 from .store.content import Content
 from .store.jobs import job
 from .store.snapshots import SnapshotInfo
-from .support.files import as_path
+from .support.files import as_path, is_sqlite
 from .training.differences import summarise
 from .words import Words
 
@@ -86,6 +86,8 @@ class Database:
         """
         from .reference.importing import import_files
 
+        if not paths:
+            raise InputError("name at least one file to import")
         return import_files(self._store, paths, full, release)
 
     def fetch(self, *what: str, query: str | None = None) -> list["ImportReport"]:
@@ -180,8 +182,12 @@ class Database:
         if labels is None and not source:
             if replace or sequences or not (scheme or words):
                 raise InputError("give a labels file, or --from ec, go or location")
+            if add or fetch or keep_indirect or evidence != "experimental":
+                raise InputError("--add, --fetch, --evidence and --keep-indirect need labels")
             self.base(name)
         path = as_path(labels)
+        if column is not None and not path:
+            raise InputError("--column chooses a column of a labels file, and none is given")
         training_set = TrainingSet(
             [] if labels is None else label_rows(labels, column),
             path,
@@ -265,8 +271,7 @@ class Database:
         """
         from .training.class_edits import rename_class
 
-        edit = rename_class
-        return self._made(edit(self._store, name, label, new_name, message))
+        return self._made(rename_class(self._store, name, label, new_name, message))
 
     def move_class(self, name: str, label: str, parent: str | None, *, message: str = "") -> Base:
         """In the base `name`, put the class `label`, with all below it, under another.
@@ -276,8 +281,7 @@ class Database:
         """
         from .training.class_edits import move_class
 
-        edit = move_class
-        return self._made(edit(self._store, name, label, parent, message))
+        return self._made(move_class(self._store, name, label, parent, message))
 
     def merge_classes(self, name: str, label: str, into: str, *, message: str = "") -> Base:
         """In the base `name`, give the instances and children of the class `label` to another.
@@ -287,8 +291,7 @@ class Database:
         """
         from .training.class_edits import merge_classes
 
-        edit = merge_classes
-        return self._made(edit(self._store, name, label, into, message))
+        return self._made(merge_classes(self._store, name, label, into, message))
 
     def import_base(
         self, path: PathLike, name: str | None = None, *, base: str | None = None, message: str = ""
@@ -302,6 +305,8 @@ class Database:
         """
         from .training.interchange import import_base
 
+        if base is not None and Path(path).exists() and not is_sqlite(path):
+            raise InputError("is no database, so it has no bases for --base to choose from", path)
         return self._made(import_base(self._store, path, name, base, message))
 
     def compact(self, name: str, **options: Unpack["CompactionOptions"]) -> "Compaction":

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from .errors import InputError
 from .records import PathLike
 from .results import ClassCount, Outcome, Prediction, RunInfo, count_classes
 from .scheme import Scheme
@@ -81,6 +82,8 @@ class Run:
         """The `count` calls with the lowest confidence, the lowest first."""
         from .training.review import least_certain
 
+        if count < 0:
+            raise InputError(f"a count cannot be negative, as {count} is")
         return least_certain(self._store, self._finished, count)
 
     def diff(self, other: "Run") -> Iterator[Difference]:

@@ -40,15 +40,15 @@ class Words:
         built = annotation_text.recognisable_words(Reference(self._store).names())
         return self._create(name, built, replace)
 
-    def add(self, name: str, new: Iterable[str]) -> frozenset[str]:
+    def add(self, name: str, new: str | Iterable[str]) -> frozenset[str]:
         """Add a word or several `new` ones to the collection `name`, and return all its words."""
-        checked = {_word(each) for each in new}
+        checked = _words(new)
         with self._store.writing():
             return self._set(name, self.get(name) | checked)
 
-    def remove(self, name: str, old: Iterable[str]) -> frozenset[str]:
+    def remove(self, name: str, old: str | Iterable[str]) -> frozenset[str]:
         """Take a word or several `old` ones from the collection `name`, and return the rest."""
-        checked = {_word(each) for each in old}
+        checked = _words(old)
         with self._store.writing():
             if absent := checked - self.get(name):
                 raise InputError(f"'{min(absent)}' is not in the collection '{name}'")
@@ -94,6 +94,10 @@ class Words:
         versions.check_name("word collection", name)
         words.set_collection(self._store, name, new)
         return new
+
+
+def _words(given: str | Iterable[str]) -> set[str]:
+    return set(map(_word, [given] if isinstance(given, str) else given))
 
 
 def _word(text: str, path: PathLike | None = None, line: int | None = None) -> str:

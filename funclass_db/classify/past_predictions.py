@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
+from numbers import Integral
 from typing import TypedDict
 
 from ..errors import InputError, NotFoundError
@@ -29,16 +30,17 @@ class Filters(TypedDict, total=False):
 
 def find_predictions(store: Store, filters: Filters) -> Iterator[Prediction]:
     """Mistaken filters fail at once; the rows are read as they are asked for."""
+    if unknown := filters.keys() - Filters.__optional_keys__:
+        raise NotFoundError("filter", min(unknown), Filters.__optional_keys__)
     chosen = _runs(store, filters)
-    low, high = filters.get("min_confidence"), filters.get("max_confidence")
-    confidence = None if low is None and high is None else (low or 0, 1 if high is None else high)
+    confidence = _confidence(filters.get("min_confidence"), filters.get("max_confidence"))
     sequence = filters.get("sequence")
     if sequence is not None:
         from ..formats.sequences.residues import letters_of
 
         sequence = letters_of(sequence)
     label = filters.get("class_id")
-    class_rows = _class_rows(store, chosen, label) if label else {}
+    class_rows = _class_rows(store, chosen, label) if label is not None else {}
     return (
         prediction
         for run in chosen
@@ -53,14 +55,27 @@ def find_predictions(store: Store, filters: Filters) -> Iterator[Prediction]:
     )
 
 
+def _confidence(low: float | None, high: float | None) -> tuple[float, float] | None:
+    if low is None and high is None:
+        return None
+    low, high = low or 0, 1 if high is None else high
+    if not 0 <= low <= high <= 1:
+        raise InputError(f"confidences run upwards from 0 to 1, not from {low} to {high}")
+    return low, high
+
+
 def _runs(store: Store, filters: Filters) -> list[RunInfo]:
     base, number, version = filters.get("base"), filters.get("run"), filters.get("version")
     if number is not None:
-        runs.require_finished(runs.find_run(store, number))
+        number = runs.require_finished(runs.find_run(store, number)).number
+    if version is not None and not (isinstance(version, Integral) and version >= 1):
+        raise InputError(f"a version is a number from 1, not {version!r}; a tag goes in the base")
     since, until = _moment(filters.get("since")), _moment(filters.get("until"))
+    if since[: len(until)] > until:
+        raise InputError(f"the period from {since} until {until} ends before it begins")
     return [
         run
-        for run in (runs.runs_of(store, base) if base else runs.runs(store))
+        for run in (runs.runs(store) if base is None else runs.runs_of(store, base))
         if run.finished
         and number in (None, run.number)
         and version in (None, run.version)

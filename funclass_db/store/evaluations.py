@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..errors import NotFoundError
 from .connection import Store
 from .digests import now
-from .models import BaseRow, EvaluationRow, VersionRow
+from .models import BaseRow, EvaluationRow, VersionRow, is_number
 
 
 class EvaluationInfo(NamedTuple):
@@ -34,7 +34,7 @@ def evaluations(store: Store) -> list[EvaluationInfo]:
 
 def load_evaluation(store: Store, number: int) -> Any:
     text = store.scalar(
-        EvaluationRow.select(EvaluationRow.results).where(EvaluationRow.id == number)
+        EvaluationRow.select(EvaluationRow.results).where(is_number(EvaluationRow.id, number))
     )
     if text is None:
         raise NotFoundError("evaluation", number)

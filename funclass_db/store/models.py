@@ -12,6 +12,7 @@ from peewee import (
     Metadata,
     Model,
     TextField,
+    Value,
 )
 from playhouse.sqlite_ext import AutoIncrementField  # type: ignore[import-untyped]
 
@@ -33,6 +34,11 @@ class Table(Model):
         database = proxy
         model_metadata_class = _Metadata
         legacy_table_names = False
+
+
+def is_number(field: Any, given: object) -> Any:
+    """A condition on a number from a user. SQLite converts it from text, so none is too large."""
+    return field == Value(str(given), converter=False)
 
 
 def _ref(model: Any, *, null: bool = False, backref: str = "+", index: bool = True) -> Any:

@@ -13,7 +13,7 @@ from .connection import Store
 from .content import Content
 from .digests import now
 from .jobs import Job, living_owner
-from .models import BaseRow, EntryRow, RunRow, SnapshotRow, VersionRow
+from .models import BaseRow, EntryRow, RunRow, SnapshotRow, VersionRow, is_number
 from .schemes import StoredScheme, save_scheme, stored_scheme
 from .snapshots import SnapshotInfo
 from .sweeping import empty_run
@@ -66,7 +66,7 @@ def runs_of_input(store: Store, input_digest: str) -> list[RunInfo]:
 
 
 def find_run(store: Store, number: int) -> RunInfo:
-    found = runs(store, RunRow.id == min(number, 2**62))
+    found = runs(store, is_number(RunRow.id, number))
     if not found:
         raise NotFoundError("run", number)
     return found[0]

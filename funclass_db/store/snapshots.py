@@ -6,7 +6,7 @@ from peewee import fn
 
 from ..errors import NotFoundError
 from .connection import Store
-from .models import SnapshotRow
+from .models import SnapshotRow, is_number
 
 _FINISHED = SnapshotRow.created.is_null(False)
 
@@ -40,7 +40,7 @@ def newest_number(store: Store) -> int:
 
 
 def find(store: Store, number: int) -> SnapshotInfo:
-    if not (found := snapshots(store, SnapshotRow.id == number)):
+    if not (found := snapshots(store, is_number(SnapshotRow.id, number))):
         raise NotFoundError("snapshot", number)
     return found[0]
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from peewee import Value, fn
+from peewee import fn
 
 from ..errors import InputError, NotFoundError
 from .ancestry import ancestry
 from .connection import Store
-from .models import BaseRow, LeftOutRow, TagRow, VersionRow
+from .models import BaseRow, LeftOutRow, TagRow, VersionRow, is_number
 
 _NAME = re.compile(r"(?!\d+\Z)\w[\w.+ -]*(?<! )\Z")
 
@@ -104,7 +104,7 @@ def find(store: Store, name: str) -> VersionInfo:
     if not at:
         return head
     if version.isdigit():
-        wanted = VersionRow.number == Value(version, converter=False)  # as text, it cannot overflow
+        wanted = is_number(VersionRow.number, version)
     else:
         wanted = VersionRow.id.in_(TagRow.select(TagRow.version).where(TagRow.name == version))
     found = _first(store, _of_base(base).where(wanted))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, get_args
 
 from .. import progress
-from ..errors import InputError
+from ..errors import InputError, NotFoundError
 from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel
 from ..store import versions, words
 from ..store.committing import Committed, Draft, commit
@@ -121,6 +121,8 @@ def _follow_annotation(
 def merge(
     store: Store, name: str, sources: Sequence[str], on_conflict: OnConflict, message: str
 ) -> Committed:
+    if on_conflict not in get_args(OnConflict):
+        raise NotFoundError("way to settle a conflict", on_conflict, get_args(OnConflict))
     contents = [Content(store, versions.find(store, each)) for each in sources]
     if not contents:
         raise InputError("name at least one base to merge")
