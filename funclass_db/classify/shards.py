@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import progress
 from ..errors import InputError
@@ -16,6 +17,15 @@ from ..store.spool import spool
 from ..support.batching import batched
 from ..support.files import text_file
 from .inputs import PROBLEM_MARK, add_sequences
+
+_SHARED = "version_digest", "snapshot_digest", "settings", "method_revision"
+"""What the shards of one run have in common."""
+
+
+class _Shard(NamedTuple):
+    path: PathLike
+    run: RunInfo
+    parameters: runs.RunParameters
 
 
 def split_fasta(fasta: PathLike, folder: PathLike, size: int) -> list[Path]:
@@ -41,14 +51,15 @@ def split_fasta(fasta: PathLike, folder: PathLike, size: int) -> list[Path]:
 
 
 def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
-    """The one run that the side files make, in the order given."""
-    shards = _distinct([(path, *_run_in(path)) for path in paths])
+    """The one run that all the runs of the side files make, in the order given."""
+    shards = _distinct([shard for path in paths for shard in _shards_in(path)])
     first_path, first, parameters = shards[0]
     for path, run, _ in shards:
-        for what in ("version_digest", "snapshot_digest", "settings", "method_revision"):
+        for what in _SHARED:
             if getattr(run, what) != getattr(first, what):
                 differing = what.removesuffix("_digest").replace("_", " ")
-                raise InputError(f"differs from {first_path} in its {differing}", path)
+                other = f"run {first.number} of {first_path}"
+                raise InputError(f"run {run.number} differs from {other} in its {differing}", path)
     version = versions.with_digest(store, first.version_digest, first.base, first.version)
     snapshot = snapshots.with_digest(store, first.snapshot_digest)
     if version is None or snapshot is None:
@@ -79,29 +90,29 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
         return runs.finish_run(work, run.number)
 
 
-_Shard = tuple[PathLike, RunInfo, runs.RunParameters]
-
-
-def _run_in(path: PathLike) -> tuple[RunInfo, runs.RunParameters]:
+def _shards_in(path: PathLike) -> list[_Shard]:
     with closing(Store(path, create=False)) as side:
         if not runs.is_side_file(side):
             raise InputError("is a whole database, not a run's side file", path)
-        held = runs.runs(side)
-        if not (held and held[-1].finished):
-            raise InputError("its run is unfinished: classify that shard again", path)
-        return held[-1], runs.parameters_of(side, held[-1])
+        if not (held := runs.runs(side)):
+            raise InputError("holds no run: classify that shard again", path)
+        return [_Shard(path, run, runs.parameters_of(side, run)) for run in held]
 
 
 def _distinct(shards: list[_Shard]) -> list[_Shard]:
+    """Each shard once, in the place of its first attempt. One of its attempts must be finished."""
     if not shards:
         raise InputError("name the side files to gather")
-    seen: dict[object, _Shard] = {}
+    best: dict[object, _Shard] = {}
     for shard in shards:
-        run = shard[1]
-        seen.setdefault(
-            (run.input_digest, run.version_digest, run.snapshot_digest, run.settings), shard
-        )
-    return list(seen.values())
+        key = tuple(getattr(shard.run, what) for what in ("input_digest", *_SHARED))
+        if key not in best or not best[key].run.finished:
+            best[key] = shard
+    for path, run, _ in best.values():
+        if not run.finished:
+            cause = f"run {run.number} ({run.source}) is unfinished: classify that shard again"
+            raise InputError(cause, path)
+    return list(best.values())
 
 
 def _copy_outcomes(

@@ -13,7 +13,7 @@ from .connection import Store
 from .content import Content
 from .digests import now
 from .jobs import Job, living_owner
-from .models import BaseRow, EntryRow, RunRow, SnapshotRow, VersionRow, is_number
+from .models import BaseRow, EntryRow, JobRow, RunRow, SnapshotRow, VersionRow, is_number
 from .schemes import StoredScheme, save_scheme, stored_scheme
 from .snapshots import SnapshotInfo
 from .sweeping import empty_run
@@ -172,13 +172,14 @@ def prepare_side_file(side: Store, content: Content, snapshot: SnapshotInfo) -> 
     """
     version = content.version
     with side.writing():
-        if known := RunRow.select().first():
-            same = (
-                known.version.digest == version.digest and known.snapshot.digest == snapshot.digest
-            )
-            if same and known.snapshot_id == snapshot.snapshot and is_side_file(side):
-                return int(known.version_id)
-        if known or EntryRow.select().exists():
+        prepared = VersionRow.select().order_by(VersionRow.id.desc()).first()
+        if prepared and prepared.digest == version.digest and is_side_file(side):
+            held = snapshots.find(side, snapshots.newest_number(side))
+            if (held.snapshot, held.digest) == (snapshot.snapshot, snapshot.digest):
+                return int(prepared.id)
+        # Beside our own job, another may have prepared the file and not yet begun its run.
+        is_taken = prepared and JobRow.select().count() > 1
+        if is_taken or RunRow.select().exists() or EntryRow.select().exists():
             raise InputError("holds other work, so it cannot be this run's side file", side.path)
         columns = snapshot._asdict() | {"pruned": True}
         SnapshotRow.replace(id=columns.pop("snapshot"), **columns).execute()
