@@ -1,13 +1,17 @@
 """Read-only databases, side files, and the Snakemake workflow."""
 
+import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import FUNCLASS, MYCOPLASMA, QUERIES, cache, write
 
 import funclass_db
+from funclass_db import progress
+from funclass_db.store import runs
 
 METHOD = ["--method", "funclass"]
 
@@ -84,6 +88,79 @@ def test_shards_that_do_not_belong_together_are_refused(sides, db, cli):
     assert len(db.runs()) == 1
 
 
+def test_two_shards_in_one_side_file_are_both_gathered(whole, db, cli):
+    cli("split", "all.faa", "shards", "--size", 15)
+    for n in (1, 2, 1):
+        cli("classify", "ec", f"shards/shard-{n:06}.faa", *METHOD, "--side-file", "both.db")
+    assert cli("export", cli("gather", "both.db").out.strip()).out == whole
+    cli("classify", "ec", "all.faa", *METHOD, "--accuracy", "high", "--side-file", "both.db")
+    assert "run 4 differs from run 1 of both.db" in cli("gather", "both.db", code=1).err
+
+
+def test_an_unfinished_shard_is_not_hidden_by_a_later_one(whole, db, cli):
+    def interrupt(task, done, total):
+        if task == "Classifying":
+            raise KeyboardInterrupt
+
+    def classify(shard):
+        db.base("ec").classify(shard, method="funclass", side_file="both.db")
+
+    first, second = funclass_db.split("all.faa", "shards", 15)
+    with progress.listening(interrupt), pytest.raises(KeyboardInterrupt):
+        classify(first)
+    classify(second)
+    assert "(shard-000001.faa) is unfinished" in cli("gather", "both.db", code=1).err
+    classify(first)
+    assert cli("export", db.gather("both.db").number).out == whole
+
+
+def test_a_side_file_that_another_process_has_just_taken_is_refused(whole, db, monkeypatch):
+    def start_after_another(*arguments):
+        monkeypatch.setattr(runs, "start_run", start_run)
+        with pytest.raises(funclass_db.FunclassError, match="holds other work"):
+            other.classify("all.faa", method="funclass", side_file="side.db")
+        return start_run(*arguments)
+
+    other, start_run = db.train("other", {"P47647": "X"}), runs.start_run
+    monkeypatch.setattr(runs, "start_run", start_after_another)
+    db.base("ec").classify("all.faa", method="funclass", side_file="side.db")
+    assert db.gather("side.db").info.base == "ec"
+
+
+def snakemake(**changes):
+    settings = {
+        "db": "funclass.db",
+        "base": "ec",
+        "fasta": "all.faa",
+        "threads": 1,
+        "options": " ".join(METHOD),
+        "funclass": shlex.join(FUNCLASS),
+    }
+    config = (f"{name}={value}" for name, value in (settings | changes).items())
+    command = [sys.executable, "-m", "snakemake", "--cores", "2", "--config", *config]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_the_workflow_run_again_follows_the_base_the_options_and_training(whole, db, cli):
+    def result(**changes):
+        snakemake(**changes)
+        info = db.run(int(Path("funclass-work/run.txt").read_text())).info
+        assert Path("funclass-work/calls.tsv").read_text() == cli("export", info.number).out
+        return info.base, info.version, info.settings.accuracy
+
+    write("Snakefile", cli("workflow").out)
+    db.train("other", {"P47647": "X"})
+    assert result() == ("ec", 1, "medium")
+    assert "Nothing to be done" in snakemake()
+    assert result(base="other") == ("other", 1, "medium")
+    high = {"base": "other", "options": "--method funclass --accuracy high"}
+    assert result(**high) == ("other", 1, "high")
+    db.train("other", {"P47647": "Y"})
+    assert result(**high) == ("other", 2, "high")
+
+
 def test_snakemake_with_a_killed_job_equals_one_run(whole, db, cli, tmp_path):
     write("Snakefile", cli("workflow").out)
     write(
@@ -99,23 +176,9 @@ def test_snakemake_with_a_killed_job_equals_one_run(whole, db, cli, tmp_path):
         "    pipeline.BATCH, progress.report = 3, die",
         "commands.main()",
     )
-    settings = {
-        "db": "funclass.db",
-        "base": "ec",
-        "fasta": "all.faa",
-        "shard_size": 10,
-        "threads": 1,
-        "options": " ".join(METHOD),
-        "funclass": shlex.join([FUNCLASS[0], "flaky.py"]),
-    }
-    command = [sys.executable, "-m", "snakemake", "--cores", "2", "--config"]
-    done = subprocess.run(
-        [*command, *(f"{k}={v}" for k, v in settings.items())],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
+    log = snakemake(shard_size=10, minutes=77, funclass=shlex.join([FUNCLASS[0], "flaky.py"]))
+    timed = re.findall(r"(?:rule|checkpoint) (\w+):\n(?: .*\n)*? +resources: .*runtime=77", log)
+    assert set(timed) == {"split", "classify"}  # those that a cluster runs
     assert (tmp_path / "killed").exists()
     assert (tmp_path / "funclass-work/calls.tsv").read_text() == whole
     assert list(db.run(2).outcomes()) == list(db.run(1).outcomes())
