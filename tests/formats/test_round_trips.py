@@ -56,6 +56,8 @@ def test_every_table_reads_back(tmp_path_factory, form, header, names):
 def test_a_listing_that_a_spreadsheet_saved_again(tmp_path):
     path = write(tmp_path / "a.tsv", HEADERS[0], ["p1", '"Sugars, ""amino"""', "FALSE", "TRUE"])
     assert [row.label for row in read_labels(path)] == ['Sugars, "amino"']
+    write(path, HEADERS[0], ["p1", '"two\nlines"', "FALSE", "TRUE"])
+    assert [row.label for row in read_labels(path)] == ["two lines"]
 
 
 @settings(max_examples=40)

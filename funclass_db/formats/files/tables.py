@@ -56,7 +56,8 @@ def table_rows(source: Source, delimiter: str = "", *, guarded_tsv: bool = False
         return
     delimiter = delimiter or find_delimiter(source)
     is_guarded = guarded_tsv or delimiter != "\t"
-    is_own_tsv = is_own_header(source.head[:100].partition("\n")[0].split("\t"))
+    titles = source.head[:1000].partition("\n")[0].split("\t")
+    own_tabs = len(titles) - 1 if is_own_header(titles) else None
     lines = source.lines()
     for number, line in lines:
         if line.startswith("```") or (number == 1 and _DECLARED_DELIMITER.match(line)):
@@ -64,7 +65,7 @@ def table_rows(source: Source, delimiter: str = "", *, guarded_tsv: bool = False
         line = line.replace("\N{NO-BREAK SPACE}", " ")
         if '"' not in line:
             cells = line.split(delimiter)
-        elif is_own_tsv:
+        elif line.count("\t") == own_tabs:
             cells = list(map(_unquoted_if_saved_again, line.split("\t")))
         else:
             cells = _split_quoted(line, lines, delimiter, source, number)
