@@ -125,13 +125,16 @@ class Base:
         """
         from .classify.inputs import Inputs
         from .classify.pipeline import Execution, classify
-        from .reference.fetching import fetch_missing
 
         if fetch and snapshot is not None:
             raise InputError("--fetch adds to the newest snapshot, so it cannot go with --snapshot")
         inputs = Inputs(sequences, hits, accessions, interpro)
         how = Execution(threads, resume, side_file, self._unversioned)
-        download = partial(fetch_missing, self._store) if fetch else None
+        download = None
+        if fetch:
+            from .reference.fetching import fetch_missing  # slow to load
+
+            download = partial(fetch_missing, self._store)
         store, info = classify(self._content, inputs, Settings(**settings), how, snapshot, download)
         return Run(self._store.close_with_this(store), info, [self._store.path, *inputs.paths])
 

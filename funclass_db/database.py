@@ -171,7 +171,6 @@ class Database:
         `fetch`: download the labelled entries that are not cached.
         `message`: a note for the log.
         """
-        from .reference.fetching import fetch_missing
         from .training.inputs import label_rows, own_entries, scheme_from, uncached_keys
         from .training.train import TrainingSet, train
 
@@ -201,6 +200,8 @@ class Database:
             words,
         )
         if fetch:
+            from .reference.fetching import fetch_missing  # slow to load
+
             missing = uncached_keys(reference.Reference(self._store), training_set.rows)
             fetch_missing(self._store, set(missing) - training_set.own.keys())
         origin = f"train --from {source}" if source else f"train {Path(path or '').name}".strip()

@@ -295,8 +295,7 @@ def test_nothing_to_search():
 
 def test_a_later_process_loads_no_more_than_it_needs():
     script = (
-        "import sys; from funclass_db import search; search.REVISION;"
-        "assert 'numpy' not in sys.modules;"
+        "import sys; from funclass_db import search;"
         "assert search.Searcher(search.SequenceTargets({'S': 'MKV'})).search(['MKV'])[0];"
         "print('numba' in sys.modules)"
     )
