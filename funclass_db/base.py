@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TextIO, Unpack
 
 from .errors import InputError
-from .records import Instance, PathLike
+from .records import Cutoff, Instance, PathLike
 from .results import ClassCount, count_classes
 from .run import Run
 from .scheme import Scheme
@@ -68,6 +68,11 @@ class Base:
         """The recognised words that this version pins."""
         return self._content.words
 
+    @property
+    def cutoffs(self) -> dict[str, Cutoff]:
+        """The least identity and coverage, by class id. The empty id stands for the whole base."""
+        return dict(self._content.cutoffs)
+
     def instances(self) -> list[Instance]:
         """Every instance with its classes, by accession."""
         return list(self._content.instances().values())
@@ -115,7 +120,10 @@ class Base:
         `method`: "weighted" by default; `funclass classify --help` lists the others.
         `accuracy`: "high", "medium" or "low", to call at a confidence of 0.8, 0.5 or 0.2.
         `min_confidence`: call at this confidence instead.
-        `taxon`: one that the queries belong to; classes foreign to it are ruled out.
+        `min_identity`, `min_coverage`: call no class without a hit in it that has these shares
+            of 1, in place of the base's cut-offs. The coverage is of the instance.
+        `taxon`: one that the queries belong to; classes foreign to it are ruled out. By default it
+            is read from the file or inferred from the hits; "none" rules nothing out.
         `ignore_same`: drop hits and instances with the query's accession or exact sequence.
         `sensitive`: search harder for remote homologues.
         `feature_selection`: for svm, smo and adaboost, select among the InterPro ids.

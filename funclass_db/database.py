@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace as with_fields
 from os import PathLike as OsPathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
@@ -12,7 +11,7 @@ from .base import Base
 from .classify.past_predictions import Filters, find_predictions
 from .errors import InputError
 from .progress import log
-from .records import Entry, Hit, PathLike
+from .records import Cutoff, Entry, Hit, PathLike
 from .results import Decision, Prediction, RunInfo
 from .run import Run
 from .scheme import Scheme
@@ -23,7 +22,7 @@ from .store.connection import Store
 from .store.content import Content
 from .store.jobs import job
 from .store.snapshots import SnapshotInfo
-from .support.files import as_path, is_sqlite
+from .support.files import as_path
 from .training.differences import summarise
 from .words import Words
 
@@ -144,6 +143,7 @@ class Database:
         source: "Source | None" = None,
         scheme: PathLike | Scheme | None = None,
         sequences: "Sequences | None" = None,
+        background: "Sequences | None" = None,
         add: bool = False,
         replace: bool = False,
         strict: bool = False,
@@ -161,6 +161,8 @@ class Database:
         `scheme`: the classes, as a file, a `Scheme`, or "go" or "ec" for a cached one. Without
             labels, it moves the base to that scheme.
         `sequences`: proteins that are not cached, as a file, SeqRecords, or a dict by name.
+        `background`: in the same forms, a proteome that is mostly outside the base's classes, from
+            which calibration learns their edge; "none" removes it. It needs no labels.
         `add`: keep the proteins' old classes too.
         `replace`: drop every other instance.
         `strict`: refuse the labels if any row must be left out.
@@ -171,7 +173,13 @@ class Database:
         `fetch`: download the labelled entries that are not cached.
         `message`: a note for the log.
         """
-        from .training.inputs import label_rows, own_entries, scheme_from, uncached_keys
+        from .training.inputs import (
+            background_from,
+            label_rows,
+            own_entries,
+            scheme_from,
+            uncached_keys,
+        )
         from .training.train import TrainingSet, train
 
         if add and replace:
@@ -179,7 +187,7 @@ class Database:
         if labels is not None and source:
             raise InputError("give a labels file or --from, not both")
         if labels is None and not source:
-            if replace or sequences or not (scheme or words):
+            if replace or sequences or not (scheme or words or background is not None):
                 raise InputError("give a labels file, or --from ec, go or location")
             if add or fetch or keep_indirect or evidence != "experimental":
                 raise InputError("--add, --fetch, --evidence and --keep-indirect need labels")
@@ -198,6 +206,7 @@ class Database:
             evidence,
             keep_indirect,
             words,
+            background=background_from(background),
         )
         if fetch:
             from .reference.fetching import fetch_missing  # slow to load
@@ -294,6 +303,27 @@ class Database:
 
         return self._made(merge_classes(self._store, name, label, into, message))
 
+    def set_cutoffs(
+        self,
+        name: str,
+        label: str | None = None,
+        *,
+        min_identity: float | None = None,
+        min_coverage: float | None = None,
+        message: str = "",
+    ) -> Base:
+        """In the base `name`, call no class without a hit in it that is this good.
+
+        `label`: the class that the rule is for, with all below it; None for the whole base.
+        `min_identity`, `min_coverage`: shares of 1, the coverage being of the instance. They
+            replace the rule that was there, and giving neither removes it.
+        `message`: a note for the log.
+        """
+        from .training.cutoffs import set_cutoff
+
+        cutoff = Cutoff(min_identity, min_coverage)
+        return self._made(set_cutoff(self._store, name, label, cutoff, message))
+
     def import_base(
         self, path: PathLike, name: str | None = None, *, base: str | None = None, message: str = ""
     ) -> Base:
@@ -306,8 +336,6 @@ class Database:
         """
         from .training.interchange import import_base
 
-        if base is not None and Path(path).exists() and not is_sqlite(path):
-            raise InputError("is no database, so it has no bases for --base to choose from", path)
         return self._made(import_base(self._store, path, name, base, message))
 
     def compact(self, name: str, **options: Unpack["CompactionOptions"]) -> "Compaction":
@@ -410,17 +438,15 @@ class Database:
 
         `base`: the version to use; by default the newest of the run's own base.
         `threads`, `resume`, `side_file`: as for `Base.classify`.
-        `settings`: any that `Base.classify` takes, in place of the run's.
+        `settings`: any that `Base.classify` takes, in place of the run's. Those of the run
+            that a new method does not use are dropped.
         """
         from .classify.pipeline import Execution, reclassify
 
         old = runs.require_finished(runs.find_run(self._store, run))
         content = Content(self._store, versions.find(self._store, base or old.base))
-        if "accuracy" in settings:
-            settings.setdefault("min_confidence", None)
         how = Execution(threads, resume, side_file, "@" not in (base or ""))
-        changed = with_fields(old.settings, **settings)
-        holder, info = reclassify(old, content, changed, how)
+        holder, info = reclassify(old, content, settings, how)
         return Run(self._store.close_with_this(holder), info, [self.path])
 
     def review(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 PathLike = str | os.PathLike[str]
+KINGDOMS = ("Archaea", "Bacteria", "Eukaryota", "Viruses")
 
 
 def digest_of(text: str) -> bytes:
@@ -111,11 +112,19 @@ class Instance(NamedTuple):
     """False once compaction has set it aside: it then serves only for calibration."""
 
 
+class Cutoff(NamedTuple):
+    """The least that a hit in a class must have, as shares of 1. None sets no limit."""
+
+    identity: float | None = None
+    coverage: float | None = None
+    """Of the instance."""
+
+
 class SearchResult(NamedTuple):
     hits: tuple[Hit, ...] = ()
     """In the reference."""
     own_hits: tuple[Hit, ...] = ()
-    """Among the instances that the reference lacks."""
+    """Among the instances that the reference lacks, or that its other hits crowd out."""
 
 
 class Homologues(NamedTuple):

@@ -12,12 +12,18 @@ Notation = Literal["path", "dotted", "ec", "ontology"]
 PATH_SEPARATOR = " > "
 
 
+class TaxonConstraint(NamedTuple):
+    relation: Literal["never_in", "only_in"]
+    taxon: str
+
+
 class SchemeClass(NamedTuple):
     id: str
     name: str = ""
     parents: tuple[str, ...] = ()
     branch: str = ""
     """The ontology namespace, such as `molecular_function`; empty in a tree."""
+    taxon_constraints: tuple[TaxonConstraint, ...] = ()
 
 
 class Scheme:

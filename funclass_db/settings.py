@@ -8,8 +8,11 @@ from .errors import InputError, NotFoundError
 Accuracy = Literal["high", "medium", "low"]
 THRESHOLDS: dict[Accuracy, float] = {"high": 0.8, "medium": 0.5, "low": 0.2}
 
+NO_TAXON = "none"
 SEARCH_REVISION = 1
 """Raised whenever the same query and targets may give other hits."""
+LISTED_SEQUENCES = 32
+"""The most distinct sequences that a search lists for one query."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +21,11 @@ class Settings:
     accuracy: Accuracy = "medium"
     min_confidence: float | None = None
     """Call at this confidence, in place of the accuracy level's."""
+    min_identity: float | None = None
+    min_coverage: float | None = None
+    """No class without a hit in it that has these, in place of the cut-offs kept with the base."""
     taxon: str = ""
-    """A taxon that the queries belong to; classes foreign to it are ruled out."""
+    """Classes foreign to it are ruled out. Without one it is inferred; `none` rules nothing out."""
     ignore_same: bool = False
     """Drop hits and instances that have the query's accession or its exact sequence."""
     sensitive: bool = False
@@ -31,8 +37,15 @@ class Settings:
     def __post_init__(self) -> None:
         if self.accuracy not in THRESHOLDS:
             raise NotFoundError("accuracy level", self.accuracy, THRESHOLDS)
-        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
-            raise InputError(f"a confidence lies between 0 and 1, not at {self.min_confidence}")
+        check_share("a confidence", self.min_confidence)
+        check_share("an identity", self.min_identity)
+        check_share("a coverage", self.min_coverage)
+
+
+def check_share(what: str, value: float | None) -> None:
+    if value is not None and not 0 <= value <= 1:
+        hint = f"; write {value:g}% as {value / 100:g}" if 1 < value <= 100 else ""
+        raise InputError(f"{what} lies between 0 and 1, not at {value}{hint}")
 
 
 class Choices(TypedDict, total=False):
@@ -41,6 +54,8 @@ class Choices(TypedDict, total=False):
     method: str
     accuracy: Accuracy
     min_confidence: float | None
+    min_identity: float | None
+    min_coverage: float | None
     taxon: str
     ignore_same: bool
     sensitive: bool

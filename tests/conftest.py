@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -28,7 +29,10 @@ def shared():
 def private_cache(tmp_path_factory):
     """Keep tests out of the user's cache, and colour out of captured output."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("FUNCLASS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        folder = tmp_path_factory.getbasetemp()
+        # Parallel workers share it, so that each kernel is compiled once.
+        shared_by_all = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+        patch.setenv("FUNCLASS_CACHE", str(shared_by_all / "cache"))
         for name in ("FUNCLASS_DB", "FORCE_COLOR"):
             patch.delenv(name, raising=False)
         yield

@@ -28,7 +28,7 @@ MISTAKES = {
     "'Refuse'; did you mean 'refuse'": lambda db: db.merge("b", "other", on_conflict="Refuse"),
     "--column chooses": lambda db: db.train("b", {"A": "Z"}, column="2"),
     "need labels": lambda db: db.train("b", words="default", evidence="all"),
-    "--base to choose": lambda db: db.import_base("other.txt", "new", base="b"),
+    "--base is for a database": lambda db: db.import_base("other.txt", "new", base="b"),
     "at least one file": lambda db: db.import_entries(),
     "with --snapshot": lambda db: db.base("b").classify(accessions=["A"], snapshot=1, fetch=True),
     "cannot be negative": lambda db: db.run(1).least_certain(-1),

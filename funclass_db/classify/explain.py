@@ -6,7 +6,13 @@ from typing import Any
 
 from ..errors import NotFoundError
 from ..methods.calling import threshold
-from ..methods.protocol import BELOW_THRESHOLD, LOWEST_SCORE, NO_HIT, NO_SIMILAR_INSTANCE
+from ..methods.protocol import (
+    BELOW_CUTOFFS,
+    BELOW_THRESHOLD,
+    LOWEST_SCORE,
+    NO_HIT,
+    NO_SIMILAR_INSTANCE,
+)
 from ..records import Hit
 from ..results import Call, Outcome, RunInfo
 from ..scheme import Scheme
@@ -128,6 +134,7 @@ def _summary(outcome: Outcome, run: RunInfo) -> str:
         )
     steps = {
         BELOW_THRESHOLD: f"Stopped at the threshold: no class reaches {LOWEST_SCORE}.",
+        BELOW_CUTOFFS: "Stopped at the cut-offs: no hit has the identity and coverage asked for.",
         NO_HIT: "Stopped at the search: no hit is strong enough to use.",
         NO_SIMILAR_INSTANCE: "Stopped at the base: no instance is similar enough.",
     }

@@ -51,6 +51,12 @@ def check_request(
     return format
 
 
+def refuse_unused(format: str, genome: PathLike | None, taxon_id: int | None) -> None:
+    for option, value, user in (("--genome", genome, "genome"), ("--taxon-id", taxon_id, "gaf")):
+        if value is not None and format != user:
+            raise InputError(f"{option} applies to the format {user}, not to {format}")
+
+
 def _check_genome(genome: PathLike | None) -> None:
     from ..formats.files.source import open_source
     from ..formats.genomes.reader import is_genome
@@ -87,6 +93,7 @@ class Exporter:
     ) -> None:
         path = as_path(output)
         format = check_request(format, path, self._scheme, None, self.genome)
+        refuse_unused(format, self.genome, self.taxon_id)
         never = (*inputs, self.store.path, self.slim, self.genome)
         rows = (each[: len(COLUMNS)] for each in self.predictions())
         if path and format in TABLE_FORMATS:

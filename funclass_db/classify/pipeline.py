@@ -6,21 +6,23 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from .. import progress
-from ..errors import InputError, NotFoundError
+from ..errors import InputError
 from ..evidence.base_view import BaseView
 from ..evidence.homology import without_same_hits
 from ..evidence.sources import Sources
 from ..methods.calling import calls, threshold
-from ..methods.protocol import BELOW_THRESHOLD, Method
-from ..methods.registry import declared, refuse_unused
+from ..methods.cutoffs import Cutoffs
+from ..methods.protocol import BELOW_THRESHOLD, InfersTaxon, Method
+from ..methods.registry import declared, for_method, refuse_unused
 from ..records import HOMOLOGY, ClassScores, PathLike, Query, digest_of
 from ..results import BestHit, Outcome, RunInfo, Submission
-from ..settings import Settings
+from ..settings import Choices, Settings
 from ..store import outcomes, runs
 from ..store.connection import Store
 from ..store.content import Content
@@ -28,8 +30,10 @@ from ..store.jobs import job
 from ..store.reference import Reference
 from ..store.spool import spool
 from ..support.batching import batched
+from ..support.files import as_path
 from ..support.memory import few_collections
 from .inputs import InputReader, Inputs
+from .taxon import checked_taxon, inferred_taxon, stated_taxon, whole_file_of
 
 BATCH = 500
 
@@ -68,18 +72,23 @@ def classify(
         reader = InputReader(queries, content, Reference(content.store, snapshot), fetch)
         reader.read(inputs)
         work = _Work(content, reader.reference, settings, how, snapshot)
+        work.sequences_file = as_path(inputs.sequences)
         work.any_snapshot = snapshot is None and inputs.hits is None and inputs.accessions is None
-        return work.run(queries, queries.count, queries.digest, str(inputs))
+        return work.run(queries.__iter__, queries.count, queries.digest, str(inputs))
 
 
 def reclassify(
-    run: RunInfo, content: Content, settings: Settings, how: Execution
+    run: RunInfo, content: Content, changes: Choices, how: Execution
 ) -> tuple[Store, RunInfo]:
+    kept = for_method(run.settings, changes.get("method", run.settings.method))
+    settings = replace(
+        replace(kept, min_confidence=None) if "accuracy" in changes else kept, **changes
+    )
     _check_settings(settings)
     store = content.store
     work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
     work.hits_are_stored = settings.sensitive == run.settings.sensitive
-    queries = outcomes.submissions(store, run.number)
+    queries = partial(outcomes.submissions, store, run.number)
     return work.run(queries, run.queries, run.input_digest, f"queries of run {run.number}")
 
 
@@ -95,13 +104,17 @@ class _Work:
     """Nothing read so far depends on the reference, so a newer one would do as well."""
     hits_are_stored: bool = False
     """A second thread would then only fight this one for Python's lock."""
+    sequences_file: PathLike | None = None
 
     @few_collections()
     def run(
-        self, queries: Iterable[Submission], total: int, input_digest: str, source: str
+        self,
+        queries: Callable[[], Iterable[Submission]],
+        total: int,
+        input_digest: str,
+        source: str,
     ) -> tuple[Store, RunInfo]:
         store = self.content.store
-        _check_taxon(self.settings, self.reference)
         target = self._side_file(input_digest) or store
         broken = self._broken_run(target, input_digest) if self.how.resume else None
         with job(target) as work:
@@ -116,6 +129,7 @@ class _Work:
                 sensitive=self.settings.sensitive,
                 threads=self.how.threads,
             )
+            self.settings = broken.settings if broken else self._with_taxon(view, queries)
             method = declared(self.settings.method).load()(view, self.settings)
             sources = Sources(view)
             parameters = self._parameters(target, view, method, input_digest)
@@ -128,7 +142,7 @@ class _Work:
 
             scheme, done = runs.scheme_of(target, run), run.queries
             try:
-                with closing(self._batches(sources, islice(queries, done, None))) as batches:
+                with closing(self._batches(sources, islice(queries(), done, None))) as batches:
                     progress.report("Classifying", done, total)
                     for batch in batches:
                         results = _outcomes(view, sources, method, self.settings, batch)
@@ -141,6 +155,17 @@ class _Work:
                     runs.discard_run(work, run.number)
                 raise
             return target, runs.finish_run(work, run.number)
+
+    def _with_taxon(self, view: BaseView, queries: Callable[[], Iterable[Submission]]) -> Settings:
+        settings = self.settings
+        if settings.taxon:
+            return replace(settings, taxon=checked_taxon(settings.taxon, view))
+        method = declared(settings.method).load()(view, settings)
+        if not (isinstance(method, InfersTaxon) and method.depends_on_taxon):
+            return settings
+        whole = whole_file_of(self.sequences_file, queries())
+        taxon = stated_taxon(whole, view) or inferred_taxon(whole.sample, view, method, settings)
+        return replace(settings, taxon=taxon)
 
     def _parameters(
         self, target: Store, view: BaseView, method: Method, input_digest: str
@@ -169,7 +194,9 @@ class _Work:
                 and run.base == self.content.version.base
                 and self.snapshot in (None, run.snapshot)
             )
-            if fits and not run.finished and run.settings == self.settings:
+            taxon_fits = self.settings.taxon.casefold() in ("", run.settings.taxon.casefold())
+            same = taxon_fits and run.settings == replace(self.settings, taxon=run.settings.taxon)
+            if fits and same and not run.finished:
                 message = "Resuming run %d of %s@%d after %d queries"
                 progress.log.info(message, run.number, run.base, run.version, run.queries)
                 return run
@@ -211,7 +238,8 @@ def _outcomes(
     view: BaseView, sources: Sources, method: Method, settings: Settings, batch: _Batch
 ) -> list[Outcome]:
     queries = without_same_hits(batch.queries, view) if settings.ignore_same else batch.queries
-    predicted = iter(method.predict([query for query in queries if not query.problem]))
+    usable = [query for query in queries if not query.problem]
+    predicted = iter(Cutoffs(view, settings).apply(usable, method.predict(usable)))
     results, at_least = [], threshold(settings)
     for submission, query in zip(batch.submissions, queries, strict=True):
         scored = ClassScores(reason=query.problem) if query.problem else next(predicted)
@@ -225,11 +253,3 @@ def _outcomes(
 def _check_settings(settings: Settings) -> None:
     declared(settings.method, controls=False)
     refuse_unused(settings, [settings.method])
-
-
-def _check_taxon(settings: Settings, reference: Reference) -> None:
-    if not settings.taxon:
-        return
-    taxa = reference.taxa()
-    if settings.taxon.casefold() not in {taxon.casefold() for taxon in taxa}:
-        raise NotFoundError("cached entry in the taxon", settings.taxon, taxa)

@@ -17,6 +17,7 @@ from ..store.spool import spool
 from ..support.batching import batched
 from ..support.files import text_file
 from .inputs import PROBLEM_MARK, add_sequences
+from .taxon import SHARDS, keep_for_shards, whole_file_of
 
 _SHARED = "version_digest", "snapshot_digest", "settings", "method_revision"
 """What the shards of one run have in common."""
@@ -32,12 +33,13 @@ def split_fasta(fasta: PathLike, folder: PathLike, size: int) -> list[Path]:
     """Checked and translated as one file, so that the shards give what the whole would."""
     if size < 1:
         raise InputError("a shard holds at least one query")
-    if Path(folder).is_file() or any(Path(folder).glob("shard-*.faa")):
+    if Path(folder).is_file() or any(Path(folder).glob(SHARDS)):
         raise InputError("is not a folder without shards", folder)
     paths: list[Path] = []
     with spool() as queries:
         add_sequences(queries, fasta)
         Path(folder).mkdir(parents=True, exist_ok=True)
+        keep_for_shards(whole_file_of(fasta, queries), folder)
         remaining = iter(queries)
         for start in range(0, queries.count, size):
             progress.report("Splitting", start, queries.count)
@@ -59,6 +61,8 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
             if getattr(run, what) != getattr(first, what):
                 differing = what.removesuffix("_digest").replace("_", " ")
                 other = f"run {first.number} of {first_path}"
+                if run.settings.taxon != first.settings.taxon:
+                    differing = "taxon; give every shard the same --taxon"
                 raise InputError(f"run {run.number} differs from {other} in its {differing}", path)
     version = versions.with_digest(store, first.version_digest, first.base, first.version)
     snapshot = snapshots.with_digest(store, first.snapshot_digest)

@@ -184,3 +184,10 @@ Threads = Annotated[
 Sensitive = Annotated[
     bool, typer.Option("--sensitive", help="Search harder for remote homologues.")
 ]
+MinIdentity = Annotated[
+    float | None,
+    typer.Option(metavar="X", help="No class without a hit in it this identical (0 to 1)."),
+]
+MinCoverage = Annotated[
+    float | None, typer.Option(metavar="X", help="That hit must cover this share of the instance.")
+]

@@ -1,6 +1,7 @@
 """Commands that make a run."""
 
 import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,7 +11,10 @@ from ..methods.registry import METHODS
 from ..results import Prediction
 from ..run import Run
 from ..scheme import full_title
+from ..settings import Settings
 from .app import (
+    MinCoverage,
+    MinIdentity,
     Output,
     RunNumber,
     Sensitive,
@@ -55,8 +59,27 @@ Slim = Annotated[str | None, typer.Option(metavar="OBO", help="Map the calls to 
 TaxonId = Annotated[int | None, typer.Option(metavar="N", help="The NCBI taxon to write in a GAF.")]
 
 
-def _flag(name: str, help: str) -> Any:
-    return typer.Option(name, help=help)
+Taxon = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Rule out classes foreign to it; `none` for no taxon [default: by the file or hits].",
+    ),
+]
+MinProteins = Annotated[
+    int | None,
+    typer.Option(
+        min=2, metavar="N", help="For svm, smo and adaboost: the smallest class [default: 50]."
+    ),
+]
+_IGNORE_SAME = "Ignore entries with the query's accession or sequence."
+_SELECTION = "For svm, smo and adaboost: select InterPro ids."
+_WEIGHTING = "For svm, smo and adaboost: weigh ids by correlation."
+
+
+def _given_settings(options: dict[str, Any]) -> dict[str, Any]:
+    """Each setting is the option of its name."""
+    return {f.name: options[f.name] for f in fields(Settings) if options[f.name] is not None}
 
 
 @command()
@@ -81,29 +104,24 @@ def classify(
     method: Method = None,
     accuracy: Accuracy = None,
     min_confidence: MinConfidence = None,
-    taxon: Annotated[
-        str, typer.Option(metavar="NAME", help="Rule out classes foreign to this taxon.")
-    ] = "",
-    ignore_same: Annotated[
-        bool, _flag("--ignore-same", "Ignore entries with the query's accession or sequence.")
-    ] = False,
+    min_identity: MinIdentity = None,
+    min_coverage: MinCoverage = None,
+    taxon: Taxon = None,
+    ignore_same: Annotated[bool, typer.Option("--ignore-same", help=_IGNORE_SAME)] = False,
     sensitive: Sensitive = False,
     feature_selection: Annotated[
-        bool, _flag("--feature-selection", "For svm, smo and adaboost: select InterPro ids.")
+        bool, typer.Option("--feature-selection", help=_SELECTION)
     ] = False,
     weighted_interpro: Annotated[
-        bool, _flag("--weighted-interpro", "For svm, smo and adaboost: weigh ids by correlation.")
+        bool, typer.Option("--weighted-interpro", help=_WEIGHTING)
     ] = False,
-    min_proteins: Annotated[
-        int,
-        typer.Option(
-            min=2, metavar="N", help="For svm, smo and adaboost: the smallest class to learn."
-        ),
-    ] = 50,
+    min_proteins: MinProteins = None,
     snapshot: Annotated[
         int | None, typer.Option(metavar="N", help="An earlier state of the reference.")
     ] = None,
-    fetch: Annotated[bool, _flag("--fetch", "Download entries that are not cached.")] = False,
+    fetch: Annotated[
+        bool, typer.Option("--fetch", help="Download entries that are not cached.")
+    ] = False,
     threads: Threads = None,
     resume: Resume = False,
     side_file: SideFile = None,
@@ -121,13 +139,14 @@ def classify(
       funclass classify go proteome.faa --interpro scan.tsv -o calls.gaf
       funclass classify ec genome.gbk -o annotated.gbk
     """
-    from ..classify.export import check_request
+    from ..classify.export import check_request, refuse_unused
 
     path = checked_output(output, fasta, hits, accessions, interpro, slim, side_file)
     with database() as db:
         version = db.base(base)
-        if not wants_table(format, path):
-            check_request(format, path, version.scheme, slim, fasta)
+        is_table = wants_table(format, path)
+        chosen = "table" if is_table else check_request(format, path, version.scheme, slim, fasta)
+        refuse_unused(chosen, None, taxon_id)
         run = version.classify(
             fasta,
             hits=hits,
@@ -138,17 +157,9 @@ def classify(
             threads=threads,
             resume=resume,
             side_file=side_file,
-            method=method or "weighted",
-            accuracy=accuracy or "medium",
-            min_confidence=min_confidence,
-            taxon=taxon,
-            ignore_same=ignore_same,
-            sensitive=sensitive,
-            feature_selection=feature_selection,
-            weighted_interpro=weighted_interpro,
-            min_proteins=min_proteins,
+            **_given_settings(locals()),
         )
-        write_run(run, format, path, slim, fasta, taxon_id)
+        write_run(run, format, path, slim, fasta if chosen == "genome" else None, taxon_id)
         summarise(run)
 
 
@@ -164,6 +175,14 @@ def reclassify(
     method: Method = None,
     accuracy: Accuracy = None,
     min_confidence: MinConfidence = None,
+    min_identity: MinIdentity = None,
+    min_coverage: MinCoverage = None,
+    taxon: Taxon = None,
+    ignore_same: Annotated[bool | None, typer.Option(help=_IGNORE_SAME)] = None,
+    sensitive: Annotated[bool | None, typer.Option(help="Search again, harder or not.")] = None,
+    feature_selection: Annotated[bool | None, typer.Option(help=_SELECTION)] = None,
+    weighted_interpro: Annotated[bool | None, typer.Option(help=_WEIGHTING)] = None,
+    min_proteins: MinProteins = None,
     threads: Threads = None,
     resume: Resume = False,
     side_file: SideFile = None,
@@ -180,8 +199,7 @@ def reclassify(
     from ..classify.export import check_request
 
     path = checked_output(output, side_file)
-    given = {"method": method, "accuracy": accuracy, "min_confidence": min_confidence}
-    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    changes = _given_settings(locals())
     with database() as db:
         if not wants_table(format, path):
             scheme = db.base(base or db.run(run).info.base).scheme
@@ -201,11 +219,14 @@ def write_run(
     genome: str | None = None,
     taxon_id: int | None = None,
 ) -> None:
+    from ..classify.export import refuse_unused
+
     if not wants_table(format, path):
         if not path:
             clear_progress()
         run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
         return
+    refuse_unused("table", genome, taxon_id)
     width = 6 if run.scheme.notation == "ontology" else 5
     rows = (
         (p.query, call_title(p), p.confidence, p.best_hit, p.identity, p.branch)[:width]

@@ -73,7 +73,7 @@ def evaluate(
         ),
     ] = None,
     split: Annotated[
-        Literal["k-fold", "leave-one-out", "homologues", "organism"] | None,
+        Literal["k-fold", "leave-one-out", "homologues", "organism", "classes", "outsiders"] | None,
         typer.Option(help="How proteins are held out [default: k-fold]."),
     ] = None,
     folds: Annotated[int, typer.Option(metavar="K", help="How many folds, or organisms.")] = 10,

@@ -5,8 +5,19 @@ from typing import Annotated, Literal
 import typer
 
 from ..base import Base
-from .app import BaseName, Message, VersionName, app, command, database, group
-from .terminal import counted, say
+from ..errors import InputError
+from .app import (
+    BaseName,
+    Message,
+    MinCoverage,
+    MinIdentity,
+    VersionName,
+    app,
+    command,
+    database,
+    group,
+)
+from .terminal import counted, say, show
 
 _LISTED = 10
 
@@ -65,6 +76,13 @@ def train(
     sequences: Annotated[
         str | None, typer.Option(metavar="FASTA", help="Your own proteins.")
     ] = None,
+    background: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FASTA",
+            help="A proteome that is mostly outside the classes; `none` removes it.",
+        ),
+    ] = None,
     add: Annotated[bool, typer.Option("--add", help="Keep the proteins' old classes too.")] = False,
     replace: Annotated[
         bool, typer.Option("--replace", help="Make the labels the whole content.")
@@ -106,6 +124,7 @@ def train(
       funclass train ec --from ec
       funclass train go yeast.gaf --scheme go-basic.obo
       funclass train toxins labels.csv --sequences ours.faa
+      funclass train toxins --background ecoli.faa
     """
     with database(create=sequences is not None or fetch) as db:
         trained = db.train(
@@ -114,6 +133,7 @@ def train(
             source=source,
             scheme=scheme,
             sequences=sequences,
+            background=background,
             add=add,
             replace=replace,
             strict=strict,
@@ -223,6 +243,38 @@ def merge(
     """
     with database() as db:
         tell_change(db.merge(base, *sources, on_conflict=on_conflict, message=message))
+
+
+@command()
+def cutoffs(
+    base: VersionName,
+    label: Annotated[
+        str | None,
+        typer.Option("--class", metavar="CLASS", help="For this class and all below it alone."),
+    ] = None,
+    min_identity: MinIdentity = None,
+    min_coverage: MinCoverage = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the cut-offs.")] = False,
+    message: Message = "",
+) -> None:
+    """List a base's cut-offs, or set them as a new version.
+
+    \b
+    Examples:
+      funclass cutoffs amr --min-identity 0.9 --min-coverage 0.6
+      funclass cutoffs amr --class blaTEM --min-identity 0.98
+      funclass cutoffs amr
+    """
+    is_set = min_identity is not None or min_coverage is not None
+    if is_set == clear and (clear or label is not None or message):
+        raise InputError("give either --min-identity and --min-coverage, or --clear")
+    with database() as db:
+        if is_set or clear:
+            limits = {"min_identity": min_identity, "min_coverage": min_coverage}
+            tell_change(db.set_cutoffs(base, label, message=message, **limits))
+        else:
+            rows = ((key, *each) for key, each in db.base(base).cutoffs.items())
+            show(("class", "min_identity", "min_coverage"), rows, None, None)
 
 
 @command("import-base")

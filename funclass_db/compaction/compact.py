@@ -16,7 +16,7 @@ from ..evidence.base_view import BaseView
 from ..methods.registry import declared
 from ..progress import log
 from ..records import Instance
-from ..settings import Settings
+from ..settings import Settings, check_share
 from ..store import versions
 from ..store.committing import Draft, commit
 from ..store.connection import Store
@@ -60,8 +60,7 @@ class _Options:
 
     def __post_init__(self) -> None:
         declared(self.method)
-        if not 0 <= self.max_loss <= 1:
-            raise InputError(f"a loss lies between 0 and 1, not at {self.max_loss}")
+        check_share("a loss", self.max_loss)
 
 
 class HeldOut(NamedTuple):
@@ -95,8 +94,7 @@ def compact(store: Store, name: str, **options: Unpack[CompactionOptions]) -> Co
     how = _Options(**options)
     if not how.dry_run:
         store.require_writable()
-        if "@" in name:
-            raise InputError(f"history is never rewritten: name the base alone, not {name}")
+        versions.require_unversioned(name)
     content = Content(store, versions.find(store, name))
     source, before, by_accession = str(content.version), content.version.active, content.members()
     examined = sum(each.attempts is None for each in by_accession.values())

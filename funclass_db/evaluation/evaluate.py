@@ -172,6 +172,16 @@ def _folds(versions: list[_Version], drawn: list[str], plan: Plan) -> tuple[str,
         hits = _all_close_hits(versions, drawn[: plan.sample], identity, plan)
         folds = splits.homologues_together(hits, plan.folds, identity)
         return f"{len(folds)} folds, homologues above {identity:.0%} identity together", folds
+    if plan.split in ("classes", "outsiders"):
+        instances = {key: each for v in reversed(versions) for key, each in v.instances.items()}
+        if not all(c in first.scheme for each in instances.values() for c in each.classes):
+            raise InputError("classes can be held out only of versions that share them")
+        mixed = plan.split == "outsiders"
+        folds = splits.classes_apart(
+            drawn, instances, first.scheme, plan.folds, plan.seed, plan.sample, mixed=mixed
+        )
+        what = "half the proteins as outsiders" if mixed else "whole classes held out"
+        return f"{plan.folds} folds, {what}", folds
     everyone = set[str]().union(*(each.instances for each in versions))
     return f"{plan.folds} folds", splits.k_fold(drawn, everyone, plan.folds, plan.seed, plan.sample)
 

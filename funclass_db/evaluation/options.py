@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Literal, TypedDict, get_args
 from ..errors import InputError, NotFoundError
 from ..methods.registry import FREQUENCY, declared, for_method, refuse_unused
 from ..records import PathLike
-from ..settings import Accuracy, Settings
+from ..settings import Accuracy, Settings, check_share
 from .trials import QUERY_KINDS, QueryKind
 
 if TYPE_CHECKING:
     from ..classify.inputs import Sequences
     from ..training.inputs import Labels
 
-Split = Literal["k-fold", "leave-one-out", "homologues", "organism"]
+Split = Literal["k-fold", "leave-one-out", "homologues", "organism", "classes", "outsiders"]
 
 
 class EvaluationOptions(TypedDict, total=False):
@@ -91,8 +91,7 @@ class Plan:
         for name, least in (("folds", 2), ("sample", 1), ("min_proteins", 2), ("threads", 1)):
             if (value := getattr(self, name)) is not None and value < least:
                 raise InputError(f"--{name.replace('_', '-')} must be at least {least}")
-        if not 0 <= (self.max_identity or 0) <= 1:
-            raise InputError(f"an identity lies between 0 and 1, not at {self.max_identity}")
+        check_share("an identity", self.max_identity)
         if self.test is None and not (self.sequences is None and self.interpro is None):
             raise InputError("--sequences and --interpro describe the proteins of --test")
         self._settle_split()

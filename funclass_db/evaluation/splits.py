@@ -1,7 +1,7 @@
 """Which proteins are tested, and what is kept from the method meanwhile."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,10 @@ from scipy.sparse.csgraph import connected_components
 from ..errors import InputError, NotFoundError
 from ..evidence.base_view import BaseView
 from ..evidence.homology import significant
-from ..records import Hit
+from ..records import Hit, Instance
+from ..scheme import Scheme
 from ..store.bulk import instance_columns
-from ..store.entries import load_organisms
+from ..store.taxonomy import lineages_of_entries
 from ..support.draws import seeded_hash, shuffled
 
 
@@ -21,6 +22,8 @@ class Fold(NamedTuple):
     tested: Sequence[str]
     held_out: frozenset[str]
     """Neither trained on nor in the reference. Empty for leave-one-out, which needs no refit."""
+    missing: frozenset[str] = frozenset()
+    """The classes that are left without any instance."""
 
 
 def fold_number(accession: str, folds: int, seed: int) -> int:
@@ -43,6 +46,49 @@ def k_fold(
     for accession in sorted(drawn, key=number.__getitem__)[:sample]:
         tested[number[accession]].append(accession)
     return [Fold(each, frozenset(held_out[fold])) for fold, each in tested.items()]
+
+
+def classes_apart(
+    drawn: Sequence[str],
+    instances: Mapping[str, Instance],
+    scheme: Scheme,
+    folds: int,
+    seed: int,
+    sample: int,
+    *,
+    mixed: bool,
+) -> list[Fold]:
+    """Each fold holds out some classes whole, which makes their proteins outsiders.
+
+    If `mixed`, half the proteins are tested in an ordinary fold instead, beside those outsiders.
+    """
+    leaves = scheme.most_specific({c for each in instances.values() for c in each.classes})
+    of_class = {each: place % folds for place, each in enumerate(shuffled(leaves, f"fold {seed}"))}
+    held_out, fold_of = defaultdict(set), {}
+    for accession, instance in instances.items():
+        own = sorted({of_class[each] for each in instance.classes if each in of_class})
+        if mixed and (not own or seeded_hash(accession, f"mixed {seed}") % 2):
+            own.insert(0, fold_number(accession, folds, seed))
+        for fold in own:
+            held_out[fold].add(accession)
+        if own:
+            fold_of[accession] = own[0]
+    tested = defaultdict(list)
+    for accession in sorted((each for each in drawn if each in fold_of), key=fold_of.__getitem__)[
+        :sample
+    ]:
+        tested[fold_of[accession]].append(accession)
+
+    def classes_of(accessions: Iterable[str]) -> frozenset[str]:
+        return scheme.closure({c for each in accessions for c in instances[each].classes})
+
+    if len(leaves) < 2:
+        raise InputError("holding out classes needs a base with two or more")
+    return [
+        Fold(each, frozenset(gone), classes_of(gone) - classes_of(instances.keys() - gone))
+        for fold, each in tested.items()
+        for gone in [held_out[fold]]
+    ]
 
 
 def close(hits: Sequence[Hit], max_identity: float) -> list[Hit]:
@@ -83,13 +129,7 @@ def organisms_apart(
     view: BaseView, drawn: Sequence[str], taxon: str, folds: int, sample: int
 ) -> dict[str, Fold]:
     """One taxon, or each of the largest organisms in turn, with all its cached entries."""
-    reference, instances = view.reference, instance_columns(view.content)
-    cached = {each.accession: each.organism for each in reference.annotated("ec")}
-    organisms = load_organisms(reference.store, set(cached.values()))
-    lines = {
-        n: (*lineage, name) if name else lineage for n, (name, _, lineage) in organisms.items()
-    }
-    taxa = {accession: lines[number] for accession, number in cached.items()}
+    taxa, instances = lineages_of_entries(view.reference), instance_columns(view.content)
     taxa.update(zip(instances.accessions, instances.taxa, strict=True))
 
     group_of = {line: _group(line, taxon) for line in set(taxa.values())}

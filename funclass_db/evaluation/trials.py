@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from .. import progress
+from ..classify.taxon import SAMPLE
 from ..evidence.base_view import BaseView
 from ..evidence.homology import Homology, without_same_hits
 from ..evidence.sources import Sources
 from ..methods.calling import calls, threshold
-from ..methods.protocol import Method
+from ..methods.cutoffs import Cutoffs
+from ..methods.protocol import InfersTaxon, Method
 from ..methods.registry import declared
 from ..methods.transfer import LabelledHit, labelled_hits
 from ..records import ANNOTATION, DOMAINS, ClassScores, Entry, Hit, Query
@@ -80,19 +82,32 @@ class Trial:
         for fold in folds:
             view = self.view.without(fold.held_out, hide_entries=True)
             sources = Sources(view)
-            methods = _methods(view, replace(settings, ignore_same=not fold.held_out))
+            of_fold = replace(settings, ignore_same=not fold.held_out)
+            methods = _methods(view, of_fold)
+            if taxon := self._taxon(view, sources, fold, methods[settings.accuracy]):
+                methods = _methods(view, replace(of_fold, taxon=taxon))
             for batch in batched(fold.tested, BATCH):
                 progress.report(task, len(answers), total)
                 proteins = [self.proteins[each] for each in batch]
-                queries = self._queries(sources, [each.entry for each in proteins])
-                if not fold.held_out:
-                    queries = without_same_hits(queries, view)
-                all_scored = {level: method.predict(queries) for level, method in methods.items()}
+                queries = self._queries(view, sources, fold, batch)
+                all_scored = {
+                    level: Cutoffs(view, of_fold).apply(queries, method.predict(queries))
+                    for level, method in methods.items()
+                }
                 nearest = labelled_hits(view, [query.hits for query in queries])
                 for place, protein in enumerate(proteins):
                     own = {level: each[place] for level, each in all_scored.items()}
-                    answers.append(self._answer(protein.classes, own, settings, nearest[place]))
+                    truth = self._within(protein.classes, fold.missing)
+                    answers.append(self._answer(truth, own, settings, nearest[place]))
         return answers
+
+    def _within(self, classes: tuple[str, ...], missing: frozenset[str]) -> tuple[str, ...]:
+        """Of a class that the fold took from the base, the right call is what is left above it."""
+        return (
+            self.scheme.most_specific(self.scheme.closure(classes) - missing)
+            if missing
+            else classes
+        )
 
     def _answer(
         self,
@@ -114,11 +129,23 @@ class Trial:
             called[level] = tuple(call.class_id for call in reached)
         return HeldOutPrediction(truth, main, called, nearest[0].hit.identity if nearest else None)
 
-    def _queries(self, sources: Sources, entries: list[Entry]) -> list[Query]:
+    def _taxon(self, view: BaseView, sources: Sources, fold: Fold, method: Method) -> str:
+        """What `classify` would infer of the fold as one file."""
+        if self.kind == "entry" or not (
+            isinstance(method, InfersTaxon) and method.depends_on_taxon
+        ):
+            return ""
+        return method.common_kingdom(self._queries(view, sources, fold, fold.tested[:SAMPLE]))
+
+    def _queries(
+        self, view: BaseView, sources: Sources, fold: Fold, tested: Sequence[str]
+    ) -> list[Query]:
+        entries = [self.proteins[each].entry for each in tested]
         if self.kind == "domains":
             return sources.held_out([replace(each, sequence="") for each in entries], [DOMAINS])
         withheld = {"sequence": {ANNOTATION, DOMAINS}, "entry": {DOMAINS}, "interpro": {ANNOTATION}}
-        return sources.held_out(entries, sources.names - withheld[self.kind])
+        queries = sources.held_out(entries, sources.names - withheld[self.kind])
+        return queries if fold.held_out else without_same_hits(queries, view)
 
 
 def _methods(view: BaseView, settings: Settings) -> dict[Accuracy, Method]:

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Self
 
 from ..formats.entries.identifiers import subject_keys
-from ..records import Entry, Hit, Instance, Query, SearchResult, digest_of
+from ..records import KINGDOMS, Entry, Hit, Instance, Query, SearchResult, digest_of
 from ..scheme import Scheme
 from ..store.content import Content
 from ..store.reference import Reference
+from ..store.taxonomy import known_lineages
 from .hit_search import HitSearch
 
 
@@ -116,6 +117,23 @@ class BaseView:
             for sequence, stored in self.content.identical(sequences).items()
             if (kept := [seen for each in stored if (seen := self.seen(each))])
         }
+
+    @cached_property
+    def taxa(self) -> dict[str, tuple[str, ...]]:
+        """Each known taxon's lineage from the root down to itself, as its first organism has it."""
+        taxa: dict[str, tuple[str, ...]] = {}
+        for lineage in [*known_lineages(self.content, self.reference), *zip(KINGDOMS)]:
+            for depth, taxon in enumerate(lineage, 1):
+                taxa.setdefault(taxon, lineage[:depth])
+        return taxa
+
+    def lineage_of(self, taxon: str) -> tuple[str, ...]:
+        """In any case of letters. Empty if it is unknown."""
+        return self._taxa_folded.get(taxon.casefold(), ())
+
+    @cached_property
+    def _taxa_folded(self) -> dict[str, tuple[str, ...]]:
+        return {taxon.casefold(): lineage for taxon, lineage in self.taxa.items()}
 
     def interpro2go(self) -> dict[str, tuple[str, ...]]:
         return self.reference.interpro2go()

@@ -1,17 +1,20 @@
-"""A version's two searches: the reference, and the instances that the reference lacks."""
+"""A version's two searches: the reference, and the instances that this leaves out."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..records import Hit, SearchResult, digest_of
-from ..settings import SEARCH_REVISION
+from ..settings import LISTED_SEQUENCES, SEARCH_REVISION
 from ..store.content import Content, UncachedInstance
-from ..store.hits import stored_hits
+from ..store.hits import Hits, stored_hits
 from ..store.reference import Reference, StoredTargets
 
 if TYPE_CHECKING:
     from ..search import Searcher
+
+SPARSE_SHARE = 0.1
+"""A base with less of the reference than this is searched apart, where a list of hits is full."""
 
 
 class HitSearch:
@@ -22,7 +25,8 @@ class HitSearch:
     ) -> None:
         self._content, self._reference = content, reference
         self._sensitive, self._threads = sensitive, threads
-        self._remembered: dict[str, SearchResult] | None = None
+        self._remembered: dict[str, SearchResult] = {}
+        self._remembers_all = False
         self._settings = f"{SEARCH_REVISION} {sensitive}"
         self.digest = f"{reference.digest} {self._settings}"
 
@@ -33,36 +37,66 @@ class HitSearch:
 
     @cached_property
     def own_search_key(self) -> bytes:
-        return digest_of(f"{self.search_key.hex()} {self._own_digest}")
+        cached = f" {self._content.version.instances_digest}" if self._is_sparse else ""
+        return digest_of(f"{self.search_key.hex()} {self._own_digest}{cached}")
 
     def remember(self) -> None:
         """From now on, keep every result in memory."""
-        if self._remembered is None:
-            self._remembered = {}
+        self._remembers_all = True
+
+    def keep(self, sequences: Sequence[str]) -> None:
+        """Search these now, and keep their results in memory."""
+        self._remembered.update(zip(sequences, self.find(sequences), strict=True))
 
     def substitute(self, hits: Mapping[str, tuple[Hit, ...]]) -> None:
         """From now on, these sequences have these hits in the reference."""
         found = zip(hits, self.find(list(hits)), strict=True)
         replaced = {each: old._replace(hits=hits[each]) for each, old in found}
-        self._remembered = (self._remembered or {}) | replaced
+        self._remembered |= replaced
 
     def find(self, sequences: Sequence[str]) -> list[SearchResult]:
-        known = {} if self._remembered is None else self._remembered
+        known = self._remembered if self._remembers_all else dict(self._remembered)
         new = [each for each in dict.fromkeys(sequences) if each and each not in known]
         store = self._reference.store
         hits = stored_hits(store, self.search_key, new)
         if self._reference.residues and (left := [each for each in new if each not in hits]):
             hits.update(zip(left, self._searcher.search(left), strict=True))
-        own_hits = stored_hits(store, self.own_search_key, new) if self._own else {}
-        if self._own and (left := [each for each in new if each not in own_hits]):
-            for each, found in zip(left, self._own_searcher.search(left), strict=True):
-                own_hits[each] = tuple(
-                    hit._replace(private=self._own[hit.subject].private) for hit in found
-                )
+        own_hits = {}
+        if self._own or self._is_sparse:
+            own_hits = stored_hits(store, self.own_search_key, new)
+            own_hits |= self._among_instances([s for s in new if s not in own_hits], hits)
         known.update(
             (each, SearchResult(hits.get(each, ()), own_hits.get(each, ()))) for each in new
         )
         return [known.get(each, SearchResult()) for each in sequences]
+
+    def _among_instances(self, sequences: list[str], listed: Mapping[str, Hits]) -> dict[str, Hits]:
+        """The hits to instances that the search of the reference could not list."""
+        found: dict[str, Hits] = dict.fromkeys(sequences, ())
+        if self._own and sequences:
+            for each, hits in zip(sequences, self._own_searcher.search(sequences), strict=True):
+                found[each] += tuple(h._replace(private=self._own[h.subject].private) for h in hits)
+        crowded = [each for each in sequences if len(listed.get(each, ())) >= LISTED_SEQUENCES]
+        if self._is_sparse and crowded:
+            for each, hits in zip(crowded, self._cached_searcher.search(crowded), strict=True):
+                known = {hit.subject for hit in listed[each]}
+                found[each] += tuple(hit for hit in hits if hit.subject not in known)
+        return found
+
+    @cached_property
+    def _is_sparse(self) -> bool:
+        """Whether a full list of hits would hold hardly any instance."""
+        cached = self._content.version.instances - len(self._own)
+        return 0 < cached < SPARSE_SHARE * self._reference.info.entries
+
+    @cached_property
+    def _cached_searcher(self) -> "Searcher":
+        members = [
+            (k, digest) for k, digest in self._content.sequence_digests() if k not in self._own
+        ]
+        digest = digest_of("\n".join(f"{key} {digest.hex()}" for key, digest in members)).hex()
+        targets = StoredTargets(self._content.store, digest, lambda: members)
+        return self._searcher_of(targets, self._reference.residues)
 
     @cached_property
     def _own(self) -> dict[str, UncachedInstance]:

@@ -17,7 +17,7 @@ _SHOWN_DOMAINS = 12
 class Interpro2go:
     """It takes only the ontology from the base. A term is as sure as its surest domain."""
 
-    revision: ClassVar[int] = 1
+    revision: ClassVar[int] = 2
 
     def __init__(self, view: BaseView, settings: Settings) -> None:
         if view.scheme.notation != "ontology":

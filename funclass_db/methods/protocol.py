@@ -1,7 +1,7 @@
 """What every method is. `registry` says what each one uses."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, runtime_checkable
 
 from ..evidence.base_view import BaseView
 from ..records import ClassScores, Query
@@ -10,6 +10,7 @@ from ..settings import Settings
 NO_HIT = "no hit"
 NO_SIMILAR_INSTANCE = "no similar instance"
 BELOW_THRESHOLD = "below the threshold"
+BELOW_CUTOFFS = "below the cut-offs"
 LOWEST_SCORE = 0.01
 
 
@@ -26,3 +27,15 @@ class Method(Protocol):
         gone, and `BaseView.same_instances` names the instances that must not count.
         A result without scores gives `NO_HIT`, `NO_SIMILAR_INSTANCE` or the like as its reason.
         """
+
+
+@runtime_checkable
+class InfersTaxon(Protocol):
+    """A method that can tell from the hits which kingdom a file is of."""
+
+    @property
+    def depends_on_taxon(self) -> bool:
+        """Whether any class of the base is foreign to some part of the tree of life."""
+
+    def common_kingdom(self, queries: Sequence[Query]) -> str:
+        """Of a fair sample of a file; empty unless the queries clearly agree."""

@@ -41,7 +41,7 @@ class Vote:
     In an ontology each branch votes apart, among the hits that have a term in it.
     """
 
-    revision: ClassVar[int] = 1
+    revision: ClassVar[int] = 2
     _grounds: ClassVar[str] = "vote of the labelled hits"
 
     def __init__(self, view: BaseView, settings: Settings) -> None:
@@ -88,7 +88,7 @@ class Vote:
 class BestHit(Vote):
     """The classes of the best labelled hit. Confidence rises with its identity from 0.5 to 1."""
 
-    revision = 1
+    revision = 2
     _grounds = "best labelled hit"
 
     def _votes(self, voters: list[LabelledHit]) -> list[tuple[LabelledHit, float]]:

@@ -13,7 +13,7 @@ from ..records import PathLike
 from ..results import ClassCount, RunInfo
 from ..run import Run
 from ..scheme import SchemeClass
-from ..support.files import text_file
+from ..support.files import file_names, text_file
 from .comparison import compare
 from .page import packed, write_page
 from .proteins import BLOCK, listing
@@ -127,7 +127,7 @@ def _provenance(run: Run) -> dict[str, list[tuple[str, object]]]:
             ("number", info.number),
             ("input", info.source),
             ("input hash", info.input_digest),
-            ("database", run.path.name),
+            ("database", file_names(run.path)),
             ("started (UTC)", info.started),
             ("finished (UTC)", info.finished),
         ],

@@ -7,13 +7,16 @@ from itertools import count
 from typing import NamedTuple, Self
 
 from .. import progress
-from ..records import Entry, digest_of
+from ..records import Cutoff, Entry, digest_of
 from ..scheme import Scheme
 from ..support.batching import batched
+from ..support.files import printable
 from ..support.memory import few_collections
 from . import versions
+from .backgrounds import Background, save_background
 from .connection import Store
 from .content import Change, Content, StoredInstance
+from .cutoffs import cutoffs_digest, save_cutoffs
 from .digests import SetHash, now
 from .entries import ensure_entries
 from .interning import intern_term_lists
@@ -46,6 +49,8 @@ class Draft:
     closed_scheme: bool = False
     collection: str = ""
     label_source: str = ""
+    background: Background | None = None
+    cutoffs: dict[str, Cutoff] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     replaced: dict[str, str] = field(default_factory=dict)
@@ -54,10 +59,19 @@ class Draft:
 
     @classmethod
     def after(cls, parent: Content, *, like: Content | None = None) -> Self:
-        """No change yet to the instances; scheme and words are the parent's, or another's."""
+        """No change yet to the instances; all else is the parent's, or another's."""
         model = like or parent
         kept = model.version.closed_scheme, model.version.collection, model.version.label_source
-        return cls(parent, model.scheme, model.words, *kept)
+        return cls(parent, model.scheme, model.words, *kept, model.background, dict(model.cutoffs))
+
+    def follow_scheme(self) -> Self:
+        """Cut-offs follow a class that was renamed or replaced, unless the new one has its own."""
+        for key in [each for each in self.cutoffs if each and each not in self.scheme]:
+            cutoff = self.cutoffs.pop(key)
+            successors = [each for each in self.scheme.replaced.get(key, ()) if each in self.scheme]
+            if {self.cutoffs.setdefault(each, cutoff) for each in successors} != {cutoff}:
+                self.notes.append(f"The cut-offs of '{key}' are gone with that class")
+        return self
 
     def revision_of(self, entry: Entry) -> Revision:
         """Take in an entry that the reference does not have."""
@@ -100,7 +114,7 @@ def commit(store: Store, name: str, plan: Plan, origin: str, message: str) -> Co
                 if planned.changes_nothing and head:
                     return Committed(head, draft, is_new=False)
                 pending = _write(
-                    work, draft, planned.summary | {"origin": origin, "message": message}
+                    work, draft, planned.summary | {"origin": origin, "message": printable(message)}
                 )
                 if _publish(work, name, head, pending):
                     return Committed(versions.by_id(store, pending), draft, is_new=True)
@@ -123,7 +137,7 @@ def _planned(store: Store, name: str, plan: Plan) -> _Planned:
     while True:
         head, reference = versions.newest(store, name), Reference(store)
         try:
-            draft = plan(head and Content(store, head), reference)
+            draft = plan(head and Content(store, head), reference).follow_scheme()
         except Exception:
             if not reference.is_gone():
                 raise
@@ -151,6 +165,8 @@ def _summary(draft: Draft) -> dict[str, object]:
         scheme_digest(draft.scheme),
         words_digest(draft.words),
         draft.label_source,
+        *([f"background {draft.background.digest}"] if draft.background else []),
+        *([f"cut-offs {cutoffs_digest(draft.cutoffs)}"] if draft.cutoffs else []),
     )
     return {
         "digest": digest_of(" ".join(parts)).hex(),
@@ -176,6 +192,8 @@ def _write(work: Job, draft: Draft, columns: dict[str, object]) -> int:
                 parent=parent and parent.version.id,
                 scheme=save_scheme(store, draft.scheme, parent.scheme if parent else None),
                 word_set=word_set,
+                background=draft.background and save_background(store, draft.background),
+                cutoff_set=save_cutoffs(store, draft.cutoffs) if draft.cutoffs else None,
                 created=now(),
                 job=work.id,
                 **columns,

@@ -1,12 +1,15 @@
 """A funclass database: an SQLite file that is made, or brought up to date, before it is used."""
 
 import os
+import shutil
+import tempfile
 import threading
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
-from weakref import WeakSet
+from weakref import WeakSet, finalize
 
 from ..errors import StoreError
+from ..progress import log
 from ..records import PathLike
 from . import migrations
 from .sqlite_file import SqliteFile
@@ -36,8 +39,20 @@ class Store(SqliteFile):
         if self._prepared:
             return
         with self._preparing, closing(SqliteFile(self.path, self.read_only)) as file:
-            migrations.prepare(file)
+            if self.read_only and migrations.is_outdated(file):
+                self._read_upgraded_copy(file)
+            else:
+                migrations.prepare(file)
             self._prepared = True
+
+    def _read_upgraded_copy(self, file: SqliteFile) -> None:
+        log.info("%s is read-only and in an older format, so an upgraded copy is read", self.path)
+        folder = tempfile.mkdtemp(prefix="funclass-")
+        finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        file.backup(copy := Path(folder, "upgraded.db"))
+        with closing(SqliteFile(copy, read_only=False)) as upgraded:
+            migrations.upgrade(upgraded)
+        self._connect_to(copy)
 
     def close_all(self) -> None:
         super().close_all()

@@ -9,8 +9,10 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from ..records import Entry, Instance, digest_of
+from ..records import Cutoff, Entry, Instance, digest_of
+from .backgrounds import Background, load_background
 from .connection import Store
+from .cutoffs import load_cutoffs
 from .entries import load_entries
 from .interning import Terms, term_lists
 from .reference import Reference, Revision, in_snapshot
@@ -75,6 +77,16 @@ class Content:
     def words(self) -> frozenset[str]:
         return load_words(self.store, self.version.word_set_id)
 
+    @cached_property
+    def cutoffs(self) -> dict[str, Cutoff]:
+        number = self.version.cutoff_set_id
+        return {} if number is None else load_cutoffs(self.store, number)
+
+    @cached_property
+    def background(self) -> Background | None:
+        number = self.version.background_id
+        return None if number is None else load_background(self.store, number)
+
     def select(self, columns: str, accessions: Collection[str] | None = None) -> list[Row]:
         """The accession, then columns of the instance `i` and its entry `e`, by accession."""
         sql = (
@@ -107,6 +119,11 @@ class Content:
         rows = self.select("e.id", accessions)
         loaded = load_entries(self.store, [number for _, number in rows])
         return {accession: loaded[number] for accession, number in rows}
+
+    def sequence_digests(self) -> list[tuple[str, bytes]]:
+        """Of each instance that has a sequence, by accession."""
+        rows = self.select("(SELECT digest FROM sequence WHERE id = e.sequence_id)")
+        return [(accession, digest) for accession, digest in rows if digest]
 
     def outside(self, reference: Reference) -> dict[str, UncachedInstance]:
         """The instances that a search of the reference cannot find: own, foreign or retired."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..errors import StoreError
 from ..progress import log
-from . import models
+from . import format_2, models
 from .digests import SetHash, now
 from .models import MigrationRow, SnapshotRow
 from .sqlite_file import SqliteFile
@@ -12,12 +12,16 @@ from .views import VIEWS
 
 APPLICATION_ID = int.from_bytes(b"FnCl")
 
-MIGRATIONS: list[Callable[[SqliteFile], None]] = []
+MIGRATIONS: list[Callable[[SqliteFile], None]] = [format_2.migrate]
 """Step n takes a file from format n + 1 to n + 2. A released step never changes."""
 
 
 def format_version() -> int:
     return 1 + len(MIGRATIONS)
+
+
+def is_outdated(file: SqliteFile) -> bool:
+    return 0 < _format_of(file) < format_version()
 
 
 def prepare(file: SqliteFile) -> None:
@@ -26,8 +30,7 @@ def prepare(file: SqliteFile) -> None:
     if found == format_version():
         return
     if file.read_only:
-        state = f"is in format {found} and must be upgraded" if found else "is empty"
-        raise StoreError(f"{file.path} {state}, but is read-only")
+        raise StoreError(f"{file.path} is empty, but is read-only")
     if not found:
         _create(file)
         return
@@ -37,6 +40,10 @@ def prepare(file: SqliteFile) -> None:
             copy.unlink(missing_ok=True)  # left by an upgrade that was interrupted
             file.backup(copy)
     log.info("Upgrading %s; its copy in format %d is %s", file.path, found, copy)
+    upgrade(file)
+
+
+def upgrade(file: SqliteFile) -> None:
     for step, migrate in enumerate(MIGRATIONS, start=1):
         with file.writing():
             if _format_of(file) == step:  # another process may have got here first

@@ -188,6 +188,18 @@ class SchemeParentRow(Table):
         without_rowid = True
 
 
+class SchemeTaxonRow(Table):
+    """A taxon constraint: the class is `never_in` or `only_in` the taxon."""
+
+    scheme_class = _owner(SchemeClassRow, "taxa")
+    relation = TextField()
+    taxon = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("scheme_class", "relation", "taxon")
+        without_rowid = True
+
+
 class SchemeReplacementRow(Table):
     """An id that is no longer used; `new` is empty when nothing replaces it."""
 
@@ -267,6 +279,36 @@ class BaseRow(Table):
     label = TextField()
 
 
+class BackgroundRow(Table):
+    digest = TextField(unique=True)
+
+
+class BackgroundMemberRow(Table):
+    background = _owner(BackgroundRow, "members")
+    sequence = _ref(SequenceRow)
+
+    class Meta:
+        primary_key = CompositeKey("background", "sequence")
+        without_rowid = True
+
+
+class CutoffSetRow(Table):
+    digest = TextField(unique=True)
+
+
+class CutoffRow(Table):
+    """The least identity and coverage for a class; with an empty `key`, for the whole base."""
+
+    cutoff_set = _owner(CutoffSetRow, "cutoffs")
+    key = TextField()
+    identity = FloatField(null=True)
+    coverage = FloatField(null=True)
+
+    class Meta:
+        primary_key = CompositeKey("cutoff_set", "key")
+        without_rowid = True
+
+
 class VersionRow(Table):
     """It has no `base` or `number` until all its instances are written."""
 
@@ -288,6 +330,8 @@ class VersionRow(Table):
     message = TextField()
     created = TextField()
     job = _worker()
+    background = _ref(BackgroundRow, null=True)
+    cutoff_set = _ref(CutoffSetRow, null=True)
 
     class Meta:
         indexes = ((("base", "number"), True),)

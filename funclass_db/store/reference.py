@@ -13,8 +13,6 @@ from . import snapshots
 from .connection import Store
 from .entries import load_entries
 from .interning import Terms, term_lists
-from .models import OrganismRow
-from .packing import split_lineage
 from .sqlite_file import Row
 
 PAGE = 50_000
@@ -148,11 +146,6 @@ class Reference:
             for accession, number, digest, organism, name, has_function, terms in page:
                 revision = Revision(number, digest)
                 yield Annotated(accession, revision, organism, name, has_function, lists[terms])
-
-    def taxa(self) -> set[str]:
-        """Every organism and taxon name that any stored entry has."""
-        rows = self.store.fetch(OrganismRow.select(OrganismRow.name, OrganismRow.lineage))
-        return {t for name, line in rows for t in (name, *split_lineage(line)) if t}
 
     def interpro2go(self) -> dict[str, tuple[str, ...]]:
         terms = defaultdict(list)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
 from ..records import digest_of
-from ..scheme import Notation, Scheme, SchemeClass
+from ..scheme import Notation, Scheme, SchemeClass, TaxonConstraint
 from .ancestry import ancestry
 from .connection import Store
 from .models import CachedSchemeRow, SchemeRow
@@ -85,20 +85,33 @@ class _StoredClasses(Mapping[str, SchemeClass]):
     def _read(self, where: str, *parameters: str) -> dict[str, SchemeClass]:
         rows = self._store.rows(
             f"""SELECT key, name, branch,
-                  (SELECT group_concat(parent, char(31)) FROM scheme_parent WHERE child_id = id)
+                  (SELECT group_concat(parent, char(31)) FROM scheme_parent WHERE child_id = id),
+                  (SELECT group_concat(relation || ' ' || taxon, char(31)) FROM scheme_taxon
+                   WHERE scheme_class_id = id)
                 FROM scheme_class WHERE scheme_id IN ({self._chain}) AND {where} ORDER BY key""",
             *parameters,
         )
         return {
-            key: SchemeClass(key, name, tuple(sorted(above.split("\x1f"))) if above else (), branch)
-            for key, name, branch, above in rows
+            key: SchemeClass(key, name, _parts(above), branch, _constraints(taxa))
+            for key, name, branch, above, taxa in rows
         }
+
+
+def _parts(joined: str | None) -> tuple[str, ...]:
+    return tuple(sorted(joined.split("\x1f"))) if joined else ()
+
+
+def _constraints(joined: str | None) -> tuple[TaxonConstraint, ...]:
+    return tuple([TaxonConstraint._make(each.split(" ", 1)) for each in _parts(joined)])
 
 
 def scheme_digest(scheme: Scheme) -> str:
     if isinstance(scheme, StoredScheme):
         return str(scheme.digest)
-    classes = sorted((c.id, c.name, sorted(c.parents), c.branch) for c in scheme)
+    classes = sorted(
+        (c.id, c.name, sorted(c.parents), c.branch, *map(tuple, c.taxon_constraints))
+        for c in scheme
+    )
     replaced = sorted((old, sorted(new)) for old, new in scheme.replaced.items())
     return digest_of(repr((scheme.notation, scheme.release, classes, replaced))).hex()
 
@@ -121,6 +134,8 @@ def save_scheme(store: Store, scheme: Scheme, last: StoredScheme | None = None) 
     store.insert("scheme_class", "id, scheme_id, key, name, branch", classes)
     parents = [(row, parent) for row, each in numbered for parent in set(each.parents)]
     store.insert("scheme_parent", "child_id, parent", parents)
+    taxa = [(row, *rule) for row, each in numbered for rule in each.taxon_constraints]
+    store.insert("scheme_taxon", "scheme_class_id, relation, taxon", taxa)
     if not last:
         replaced = [
             (number, old, n) for old, new in scheme.replaced.items() for n in {*new} or [""]

@@ -49,8 +49,11 @@ class SqliteFile:
                 f"SQLite {needed} or later is needed, and this Python has {sqlite3.sqlite_version}"
             )
         self.path, self.read_only = path, read_only
+        self._connect_to(path)
+
+    def _connect_to(self, path: Path) -> None:
         self._connections = ThreadConnections(
-            f"{path.as_uri()}?mode={'ro' if read_only else 'rwc'}",
+            f"{path.as_uri()}?mode={'ro' if self.read_only else 'rwc'}",
             pragmas=_PRAGMAS,
             timeout=LOCK_WAIT_SECONDS,
         )

@@ -14,7 +14,9 @@ from .. import progress
 from .ancestry import ancestry
 from .jobs import Job
 from .models import (
+    BackgroundRow,
     BaseRow,
+    CutoffSetRow,
     EntryRow,
     EvaluationRow,
     HitListRow,
@@ -49,6 +51,8 @@ def collect_garbage(work: Job) -> Counter[str]:
     while schemes := _sweep(work, SchemeRow, step=1):  # freeing one may free what it extends
         freed["scheme"] += schemes
     freed["word_set"] = _sweep(work, WordSetRow, step=1)
+    freed["background"] = _sweep(work, BackgroundRow, step=1)
+    freed["cutoff_set"] = _sweep(work, CutoffSetRow, step=1)
     freed += sweep_values(work)
     store = work.store
     while store.value("PRAGMA freelist_count") and store.value("PRAGMA auto_vacuum"):

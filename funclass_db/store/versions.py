@@ -37,6 +37,8 @@ class VersionInfo(NamedTuple):
     parent_id: int | None
     scheme_id: int
     word_set_id: int
+    background_id: int | None
+    cutoff_set_id: int | None
 
     def __str__(self) -> str:
         return f"{self.base}@{self.number}"

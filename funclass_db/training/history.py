@@ -138,6 +138,14 @@ def merge(
         after = dict(before)
         for (other, members), ids in zip(incoming, new_ids, strict=True):
             draft.label_source = draft.label_source or other.version.label_source
+            draft.background = draft.background or other.background
+            for key, cutoff in other.cutoffs.items():
+                if draft.cutoffs.setdefault(key, cutoff) != cutoff:
+                    whose = f"'{key}'" if key else "the base"
+                    conflict = f"{other.version} has other cut-offs for {whose}"
+                    if on_conflict == "refuse":
+                        raise InputError(conflict)
+                    draft.notes.append(f"Conflict: {conflict}; kept the first")
             for member in members.values():
                 classes = draft.scheme.most_specific(ids[each] for each in member.classes)
                 _join(draft, after, member._replace(classes=classes), other, on_conflict)

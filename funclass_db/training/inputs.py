@@ -28,8 +28,6 @@ _CACHED: dict[str, Notation] = {"go": "ontology", "ec": "ec"}
 def label_rows(labels: Labels, column: str | None) -> list[LabelRow]:
     if not isinstance(labels, Mapping):
         return list(read_labels(labels, column))
-    if column is not None:
-        raise InputError("a column can be chosen only in a file of labels")
     if not labels:
         raise InputError("there are no labels to train on")
     return [
@@ -64,6 +62,15 @@ def own_entries(sequences: "Sequences") -> dict[str, Entry]:
                 own = Entry(each.name, name=each.description, sequence=each.sequence, private=True)
                 entries[each.name] = own
     return entries
+
+
+def background_from(given: "Sequences | None") -> frozenset[str] | None:
+    """A proteome's distinct sequences; none for the word `none`."""
+    if given is None or given == "none":
+        return None if given is None else frozenset()
+    if not (sequences := frozenset(each.sequence for each in own_entries(given).values())):
+        raise InputError("the background has no protein", as_path(given))
+    return sequences
 
 
 def uncached_keys(reference: Reference, rows: Sequence[LabelRow]) -> list[str]:

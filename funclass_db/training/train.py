@@ -15,6 +15,7 @@ from ..records import Entry, LabelRow, PathLike
 from ..reference.identifiers import NOT_CACHED, Keys, fetch_command, identify, why_not
 from ..scheme import Scheme, too_long
 from ..store import versions, words
+from ..store.backgrounds import new_background
 from ..store.committing import Committed, Draft, LeftOut, commit
 from ..store.connection import Store
 from ..store.content import Content, StoredInstance
@@ -46,6 +47,8 @@ class TrainingSet:
     collection: str = ""
     words: frozenset[str] | None = None
     """For a new base without a collection; by default they are built from the cached names."""
+    background: frozenset[str] | None = None
+    """Its sequences. None keeps the base's, and an empty set removes it."""
 
 
 def train(
@@ -170,6 +173,8 @@ class _Trainer:
                 f"{self._name} was trained --from {draft.label_source}; use another base"
             )
         draft.label_source = training_set.source or draft.label_source
+        if (background := training_set.background) is not None:
+            draft.background = new_background(background) if background else None
         return draft
 
     def _classes(

@@ -184,3 +184,12 @@ def test_no_database_is_overwritten_and_private_files_stay_private(odd, cli, db,
     assert {(tmp_path / name).stat().st_mode & 0o777 for name in ("other.db", "calls.tsv")} == {
         0o600
     }
+
+
+@pytest.mark.parametrize("option", [("--taxon-id", 562), ("--genome", "genome.gbk")])
+@pytest.mark.parametrize("format", ["tsv", "table"])
+def test_an_option_of_another_format_is_refused(db, cli, option, format):
+    db.train("b", {"a": "X"}, sequences={"a": protein(1)}).classify(
+        {"q": protein(1)}, method="vote"
+    )
+    assert f"not to {format}" in cli("export", 1, "--format", format, *option, code=1).err

@@ -21,7 +21,7 @@ def setup(evaluation):
 
 @pytest.fixture
 def asked(monkeypatch):
-    """Each query that `vote` is given, with the knowledge that it has for it."""
+    """Each query that `vote` is given, with the view that it has for it."""
     seen, predict = [], Vote.predict
 
     def spy(self, queries):
@@ -286,3 +286,26 @@ def test_bad_requests(db, options, message):
     with pytest.raises(FunclassError, match=message):
         db.evaluate("b", **{"methods": "vote", **options})
     assert db.evaluations() == []
+
+
+def test_whole_classes_are_held_out_and_their_parents_stay_true(db):
+    """Each family has a sister family of another class, which a vote takes for its own."""
+    sisters = {accession(f, m): relative(f // 2, (f, m)) for f in range(12) for m in range(4)}
+    labels = {key: f"Top {int(key[1:3]) // 2} > Family {key[1:3]}" for key in sisters}
+    db.train("b", labels, sequences=sisters)
+
+    def medium(split):
+        found = db.evaluate("b", methods="best-hit", split=split, folds=12)
+        return found.tables[results.SUMMARY][0], found.tables[results.LEVELS][1]
+
+    summary, level = medium("classes")
+    assert (summary["recall"], level["calls"], level["calls_right"]) == (1, 48, 0)
+    assert 0.1 < medium("outsiders")[1]["calls_right"] < medium("k-fold")[1]["calls_right"]
+
+
+def test_a_flat_base_s_held_out_classes_are_negatives(db):
+    members = cache_families(db, 6, 4)
+    db.train("b", {key: f"Family {family}" for key, family in members.items()})
+    found = db.evaluate("b", methods=["weighted", "frequency"], split="classes", folds=6)
+    low = [row["specificity"] for row in found.tables[results.LEVELS] if row["level"] == "low"]
+    assert low == [1, 0]

@@ -33,3 +33,11 @@ def class_of(family):
 def train_families(db, families, size, fields=lambda family, member: {}):
     members = cache_families(db, families, size, fields)
     return db.train("b", {key: class_of(family) for key, family in members.items()})
+
+
+def diverged(sequence, seed, changed):
+    """A homologue in which that share of the residues was drawn again."""
+    draw, other = random.Random(f"{seed}"), protein(f"{seed} noise", len(sequence))
+    return "".join(
+        b if draw.random() < changed else a for a, b in zip(sequence, other, strict=True)
+    )

@@ -1,5 +1,7 @@
 """Small made-up entries and files, for tests that need exact values."""
 
+import csv
+import gzip
 import random
 import sys
 from pathlib import Path
@@ -85,7 +87,8 @@ def cache(db, **entries):
 def hits_file(path, *hits):
     """Each hit is a query, a subject and an E-value; they are written best first."""
     rows = [
-        (q, s, 50.0, 100, 50, 0, 1, 100, 1, 100, e, 500 - n) for n, (q, s, e) in enumerate(hits)
+        (q, s, 50.0, 100, 50, 0, 1, 100, 1, 100, e, max(500 - n, 1))
+        for n, (q, s, e) in enumerate(hits)
     ]
     return write(path, *rows)
 
@@ -97,3 +100,13 @@ def labels_of(base):
 def calls_of(run):
     """A run's predictions, less the columns that say which run it is."""
     return [each[:10] for each in run]
+
+
+def proteome(shared, organism):
+    """The rows of one of the large UniProt tables."""
+    with gzip.open(shared / f"entries/{organism}.tsv.gz", "rt", encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def scores_of(run):
+    return {each.submission.name: each.verdict.scores for each in run.outcomes()}

@@ -6,7 +6,7 @@ import pytest
 from support import ONTOLOGY, cache, hits_file, protein, write
 
 import funclass_db
-from funclass_db.methods.weighted import collector, sampling
+from funclass_db.methods.weighted import base_arrays, collector, sampling, spread
 
 CLASSES = ["Energy > Glycolysis", "Energy > Respiration", "Transport > Ions", "Repair"]
 TOPICS = ["sugar splitting", "electron chain", "cation uptake", "strand mending"]
@@ -50,7 +50,7 @@ def trained(db, count=24, size=5):
     return db.train("base", labels_for(entries))
 
 
-def verdicts(run):
+def scored_of(run):
     return {each.submission.name: each.verdict for each in run.outcomes()}
 
 
@@ -81,14 +81,14 @@ RIGHT = {f"new{family}": {CLASSES[family % 4]} for family in range(8)}
 def test_new_members_of_families_are_called_with_high_confidence(base):
     run = base.classify(NEW, accuracy="high")
     assert called(run) == RIGHT
-    for verdict in verdicts(run).values():
-        for class_id, score in verdict.scores.items():
-            assert all(verdict.scores[parent] >= score for parent in base.scheme[class_id].parents)
+    for scored in scored_of(run).values():
+        for class_id, score in scored.scores.items():
+            assert all(scored.scores[parent] >= score for parent in base.scheme[class_id].parents)
 
 
 def test_with_no_evidence_there_are_no_scores(base):
-    verdict = verdicts(base.classify({"stranger": "MKWWCCHHWWCCHHMM"}))["stranger"]
-    assert (verdict.scores, verdict.reason) == ({}, "no hit")
+    scored = scored_of(base.classify({"stranger": "MKWWCCHHWWCCHHMM"}))["stranger"]
+    assert (scored.scores, scored.reason) == ({}, "no hit")
 
 
 def test_class_frequencies_and_chance_hits_make_no_call(db, tmp_path):
@@ -102,20 +102,20 @@ def test_class_frequencies_and_chance_hits_make_no_call(db, tmp_path):
     assert called(base.classify(accessions=["Q00001"], accuracy="low")) == {"Q00001": set()}
 
 
-def test_a_verdict_depends_on_neither_batch_nor_order_nor_cache(base, db, tmp_path, monkeypatch):
-    together = verdicts(base.classify(NEW, threads=2))
-    assert verdicts(base.classify({"new3": NEW["new3"]}))["new3"] == together["new3"]
+def test_scores_depend_on_neither_batch_nor_order_nor_cache(base, db, tmp_path, monkeypatch):
+    together = scored_of(base.classify(NEW, threads=2))
+    assert scored_of(base.classify({"new3": NEW["new3"]}))["new3"] == together["new3"]
     monkeypatch.setenv("FUNCLASS_CACHE", str(tmp_path / "other cache"))
     entries = dict(reversed(families(24, 5).items()))
     cache(db, **entries)
     labels = list(labels_for(entries).items())
     db.train("base", dict(labels[:50]))
     again = db.train("base", dict(labels[50:]))
-    assert verdicts(again.classify(dict(reversed(NEW.items())), threads=1)) == together
+    assert scored_of(again.classify(dict(reversed(NEW.items())), threads=1)) == together
 
 
 def test_the_evidence_names_instances_weights_and_shared_features(base):
-    rows = verdicts(base.classify(NEW))["new2"].evidence["Instances behind each class"]
+    rows = scored_of(base.classify(NEW))["new2"].evidence["Instances behind each class"]
     assert {row["class"] for row in rows} == {"Transport > Ions"}
     assert all(row["instance"].startswith("P02") for row in rows)
     assert [row["weight"] for row in rows] == sorted((row["weight"] for row in rows), reverse=True)
@@ -127,7 +127,7 @@ def test_domains_alone_and_hits_alone_are_enough(base, tmp_path):
     domains = scan(tmp_path / "scan.tsv", known="IPR000001", unknown="IPR999999")
     run = base.classify(interpro=domains)
     assert called(run) == {"known": {"Energy > Respiration"}, "unknown": set()}
-    assert verdicts(run)["unknown"].reason == "no similar instance"
+    assert scored_of(run)["unknown"].reason == "no similar instance"
     hits = hits_file(tmp_path / "hits.tsv", *(("q", f"P03{n:03}", 1e-40) for n in range(4)))
     assert called(base.classify(hits=hits)) == {"q": {"Repair"}}
 
@@ -147,12 +147,8 @@ def test_instances_may_be_bare_sequences(db):
     assert called(db.train("own", labels_for(entries), sequences=own).classify(NEW)) == RIGHT
 
 
-def test_a_base_of_twenty_calls_but_never_at_high(db):
-    run = trained(db, count=10, size=2).classify(NEW)
-    assert called(run) == RIGHT
-    for verdict in verdicts(run).values():
-        assert max(verdict.scores.values()) < 0.8
-        assert "too few instances to calibrate" in verdict.reason
+def test_a_base_of_twenty_calls_close_relatives_at_high(db):
+    assert called(trained(db, count=10, size=2).classify(NEW, accuracy="high")) == RIGHT
 
 
 def test_a_protein_gets_several_classes_and_none_where_its_family_is_negative(db):
@@ -177,7 +173,7 @@ def test_identical_instances_give_their_classes(db):
     sequences = {"a": same, "b": disputed, "c": disputed, "d": negative}
     labels = {"a": "X > One", "b": "X > One", "c": "X > Two", "d": None}
     base = db.train("base", labels, sequences=sequences)
-    found = verdicts(base.classify({"same": same, "disputed": disputed, "negative": negative}))
+    found = scored_of(base.classify({"same": same, "disputed": disputed, "negative": negative}))
     assert found["same"].scores == {"X": 1, "X > One": 1}
     assert found["disputed"].scores == {"X": 1, "X > One": 0.5, "X > Two": 0.5}
     assert found["disputed"].reason == "identical to instances that disagree"
@@ -192,9 +188,9 @@ def test_ignore_same_hides_the_query_s_own_label(db):
     base = db.train("base", {"P00000": "Mislabelled"})
     for query in ({"sequences": {"P00000": member(0, 0)}}, {"accessions": ["P00000"]}):
         assert called(base.classify(**query)) == {"P00000": {"Mislabelled"}}
-        verdict = verdicts(base.classify(**query, ignore_same=True))["P00000"]
-        assert "Mislabelled" not in verdict.scores
-        assert verdict.scores["Energy > Glycolysis"] > 0.5
+        scored = scored_of(base.classify(**query, ignore_same=True))["P00000"]
+        assert "Mislabelled" not in scored.scores
+        assert scored.scores["Energy > Glycolysis"] > 0.5
 
 
 def test_an_entry_s_own_ec_number_is_no_evidence(db):
@@ -205,7 +201,7 @@ def test_an_entry_s_own_ec_number_is_no_evidence(db):
     base = db.train("ec", source="ec")
     bare = annotation(2)
     cache(db, Q00001=bare, Q00002=bare | {"ec": "1.1.1.7", "name": f"{bare['name']} (EC 1.1.1.7)"})
-    found = verdicts(base.classify(accessions=["Q00001", "Q00002"]))
+    found = scored_of(base.classify(accessions=["Q00001", "Q00002"]))
     assert found["Q00001"].scores["1.1.1.3"] > 0.5
     assert found["Q00001"].scores == found["Q00002"].scores
 
@@ -230,18 +226,19 @@ def test_a_compacted_base_still_calls_and_cites_only_active_instances(db):
     assert len(active) < 144 / 2
     run = base.classify(NEW)
     assert called(run) == RIGHT
-    tables = [each.evidence["Instances behind each class"] for each in verdicts(run).values()]
+    tables = [each.evidence["Instances behind each class"] for each in scored_of(run).values()]
     assert {row["instance"] for table in tables for row in table} <= active
 
 
 def test_a_base_too_large_to_index_whole_gives_the_same_calls(db, tmp_path, monkeypatch):
-    for module in (sampling, collector):
-        monkeypatch.setattr(module, "MAX_INDEXED", 60)
-    monkeypatch.setattr(collector, "MAX_FAMILIES", 30)
+    monkeypatch.setattr(sampling, "MAX_INDEXED", 60)
+    monkeypatch.setattr(base_arrays, "LARGE", 60)
+    for module in (spread, collector):
+        monkeypatch.setattr(module, "MAX_FAMILIES", 30)
     base = trained(db, count=20, size=6)
     run = base.classify(NEW)
     assert called(run) == RIGHT
-    row = verdicts(run)["new0"].evidence["Instances behind each class"][0]
+    row = scored_of(run)["new0"].evidence["Instances behind each class"][0]
     assert row["shared"].endswith("of the instance")  # no annotation was read
     domains = scan(tmp_path / "scan.tsv", q="IPR000001")
     assert called(base.classify(interpro=domains)) == {"q": {"Energy > Respiration"}}
@@ -250,4 +247,4 @@ def test_a_base_too_large_to_index_whole_gives_the_same_calls(db, tmp_path, monk
 def test_a_base_of_negatives_alone_calls_nothing(db):
     trained(db, count=2, size=2)
     base = db.train("base", dict.fromkeys(families(2, 2)), replace=True)
-    assert verdicts(base.classify(NEW))["new0"].reason == "no similar instance"
+    assert scored_of(base.classify(NEW))["new0"].reason == "no similar instance"

@@ -1,12 +1,10 @@
 """The default method on a new genome: E. coli, against a part of yeast and B. subtilis."""
 
-import csv
-import gzip
 import re
 import zlib
 
 import pytest
-from support import write
+from support import proteome, write
 
 import funclass_db
 
@@ -18,11 +16,6 @@ NEEDED = re.compile(
 ORGANELLES = {"Mitochondrion", "Nucleus", "Peroxisome"}
 
 
-def table(shared, organism):
-    with gzip.open(shared / f"entries/{organism}.tsv.gz", "rt", encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
 @pytest.fixture(scope="module")
 def db(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("genome")
@@ -30,7 +23,7 @@ def db(shared, tmp_path_factory):
         for organism in ("yeast", "bsubtilis"):
             rows = [
                 row
-                for row in table(shared, organism)
+                for row in proteome(shared, organism)
                 if zlib.crc32(row["Entry"].encode()) % 12 == 0
                 or NEEDED.search(f"{row['EC number']} {row['Entry Name']}")
             ]
@@ -42,7 +35,9 @@ def db(shared, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def ecoli(shared):
-    return {row["Entry Name"].partition("_")[0]: row["Sequence"] for row in table(shared, "ecoli")}
+    return {
+        row["Entry Name"].partition("_")[0]: row["Sequence"] for row in proteome(shared, "ecoli")
+    }
 
 
 def outcome(db, base, sequence, **settings):

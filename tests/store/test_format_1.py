@@ -1,6 +1,8 @@
 """A file that the first release wrote. Never write the fixture again, nor loosen these values."""
 
 import gzip
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support import ROOT, labels_of
@@ -92,3 +94,35 @@ def test_work_goes_on_in_it(old):
     assert old.refresh("lab").summary.counts == {"revised": 1}
     old.gc()
     assert old.check() == []
+
+
+def test_read_only_it_opens_whole_and_stays_as_it_is(tmp_path, db):
+    path, content = (
+        tmp_path / "old.db",
+        gzip.decompress((ROOT / "fixtures/format-1.db.gz").read_bytes()),
+    )
+    path.write_bytes(content)
+    with funclass_db.open(path, read_only=True) as old:
+        assert (old.check(), calls(old.run(4))) == ([], [("P47542", "2.7.2.3", 1)])
+    assert db.import_base(path, base="lab").info.digest == "7adce3b5d963cc7dc4d8e0581dfad176"
+    assert path.read_bytes() == content
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["funclass.db", "old.db"]
+
+
+def test_its_upgrade_gives_the_keys_and_indexes_of_a_new_file(old, db):
+    def keys(database):
+        with closing(sqlite3.connect(database.path)) as file:
+            return [
+                sorted(
+                    file.execute(
+                        f"SELECT m.name, {columns} FROM sqlite_master m, {pragma}(m.name) p"
+                    )
+                )
+                for columns, pragma in [
+                    ('p."table", p."from", p.on_delete', "pragma_foreign_key_list"),
+                    ('p.name, p."unique"', "pragma_index_list"),
+                ]
+            ]
+
+    assert keys(old) == keys(db)
+    assert old.set_cutoffs("lab", min_identity=0.5).cutoffs == {"": (0.5, None)}

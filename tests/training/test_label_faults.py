@@ -80,7 +80,7 @@ def test_a_huge_class_is_refused_in_a_short_message(db, cli, kind):
 
 
 def test_an_option_that_would_be_ignored_is_refused(db, cli):
-    with pytest.raises(InputError, match="only in a file"):
+    with pytest.raises(InputError, match="a labels file, and none is given"):
         db.train("b", {"P00001": "A"}, column="class")
     db.train("b", {"P00001": "A"})
     assert "are for a run" in cli("export", "b", "--taxon-id", 562, code=1).err

@@ -6,6 +6,7 @@ from collections.abc import Container
 from ...scheme import Scheme, SchemeClass
 from ..files.source import Source
 from .building import final_successors, tell_implied
+from .taxon_constraints import constraints_in
 
 _TAG = re.compile(
     r"\n(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|relationship(?=: part_of ))"
@@ -51,7 +52,7 @@ def read_obo(source: Source) -> Scheme:
     classes = []
     for term in terms.values():
         parents = {p for p in term.parents if p in terms and terms[p].branch == term.branch}
-        classes.append(SchemeClass(term.id, term.name, tuple(sorted(parents)), term.branch))
+        classes.append(term._replace(parents=tuple(sorted(parents))))
     return Scheme(classes, "ontology", release_of(source), replaced)
 
 
@@ -101,4 +102,4 @@ def _term(
         successors[alternative] = (term_id,)
     if obsolete:
         successors[term_id] = tuple(replacements) or successors.get(term_id, ())
-    return SchemeClass(term_id, name, tuple(parents), branch), obsolete
+    return SchemeClass(term_id, name, tuple(parents), branch, constraints_in(stanza)), obsolete

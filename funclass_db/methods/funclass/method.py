@@ -32,7 +32,7 @@ class Assignment(NamedTuple):
 
 
 class Funclass:
-    revision = 1
+    revision = 2
 
     def __init__(self, view: BaseView, settings: Settings) -> None:
         self._view, self._settings = view, settings

@@ -31,7 +31,7 @@ _SHOWN_DOMAINS = 4
 
 
 class _PerTerm:
-    revision: ClassVar[int] = 1
+    revision: ClassVar[int] = 2
     _learner: ClassVar[str]
 
     def __init__(self, view: BaseView, settings: Settings) -> None:

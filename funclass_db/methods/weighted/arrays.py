@@ -117,6 +117,16 @@ def pick(values: NDArray[Any], positions: NDArray[Any], missing: Any = -1) -> ND
     return picked
 
 
+def positions(keys: NDArray[Any], wanted: NDArray[Any] | Sequence[str]) -> Ints:
+    """The place of each of `wanted` among the sorted `keys`, or -1. Text is kept as bytes."""
+    if not (len(keys) and len(wanted)):
+        return np.full(len(wanted), -1)
+    if not isinstance(wanted, np.ndarray):
+        wanted = np.array([each.encode() for each in wanted])
+    places = keys.searchsorted(wanted.astype(keys.dtype)) % len(keys)
+    return np.where(keys[places] == wanted, places, -1)
+
+
 def shares(weights: Floats) -> Floats:
     """Each line scaled to a sum of 1, or left at 0."""
     scaled: Floats = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)

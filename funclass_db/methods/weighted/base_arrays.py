@@ -1,16 +1,18 @@
 """Every instance of a version with its classes, as numbered arrays."""
 
-import zlib
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from ...evidence.base_view import BaseView
-from ...records import Instance
+from ...records import Entry, Instance
 from ...store.bulk import InstanceColumns, instance_columns
 from ...support import cache
-from .arrays import Flags, Floats, Ints, Rows, packed, pick, sums, unpacked
+from ...support.draws import seeded_hash
+from .arrays import Flags, Floats, Ints, Rows, packed, pick, positions, sums, unpacked
+
+LARGE = 25_000
 
 
 class BaseArrays:
@@ -33,6 +35,8 @@ class BaseArrays:
         self._memberships: Ints = arrays["memberships"]
         self.known: Flags = arrays["known"]
         """By labelling and branch: whether it says anything. A negative votes for all branches."""
+        self.most_specific_counts: Ints = arrays["most_specific_counts"]
+        """By labelling: how many of its classes are no ancestor of another."""
         self.class_ids: list[str] = unpacked(arrays["class_ids"])
         self.parents = Rows.load(arrays, "parents")
         self.depth: Ints = arrays["depth"]
@@ -45,6 +49,8 @@ class BaseArrays:
         """Each class's share of the active instances that are known in its branch."""
 
         self.active_count = int(np.count_nonzero(self.active))
+        self.covers_reference = len(self) > max(LARGE, view.reference.info.entries / 2)
+        """In so large a base most hits are instances: reading their annotation adds only time."""
 
     def __len__(self) -> int:
         return len(self._accessions)
@@ -59,16 +65,21 @@ class BaseArrays:
     def class_numbers(self) -> dict[str, int]:
         return {class_id: number for number, class_id in enumerate(self.class_ids)}
 
+    @cached_property
+    def is_parent(self) -> Flags:
+        return np.bincount(self.parents.columns, minlength=len(self.class_ids)) > 0
+
     def accessions(self, instances: Ints) -> list[str]:
         return [each.decode() for each in self._accessions[instances].tolist()]
 
+    def entries(self, instances: Ints, view: BaseView) -> list[Entry]:
+        accessions = self.accessions(instances)
+        pinned = view.instance_entries(accessions)
+        return [pinned[each] for each in accessions]
+
     def find(self, accessions: Sequence[str]) -> Ints:
         """The number of each instance, or -1."""
-        if not (len(self) and accessions):
-            return np.full(len(accessions), -1)
-        keys = np.array([each.encode() for each in accessions])
-        places = self._accessions.searchsorted(keys.astype(self._accessions.dtype)) % len(self)
-        return np.where(self._accessions[places] == keys, places, -1)
+        return positions(self._accessions, accessions)
 
     @cached_property
     def organism_sizes(self) -> Ints:
@@ -111,18 +122,14 @@ def _build(view: BaseView) -> cache.Arrays:
         "accessions": np.array(accessions, np.bytes_),
         "private": np.array(instances.private, bool),
         "active": active,
-        "draws": _draws(accessions),
+        "draws": np.array(
+            [seeded_hash(each, "instances") for each in instances.accessions], np.int64
+        ),
         "lineages": packed(list(organisms)),
         "organism_of": np.array([organisms[each] for each in instances.taxa], np.int64),
         "labelling_of": labelling_of,
         **_class_arrays(view, list(labels), labelling_of[active]),
     }
-
-
-def _draws(accessions: list[bytes]) -> Ints:
-    # A checksum alone is linear: accessions that run in series would be drawn in patterns.
-    sums = np.array([zlib.crc32(each) for each in accessions], np.uint64)
-    return (sums * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)).astype(np.int64)
 
 
 def _seen_instances(view: BaseView) -> InstanceColumns:
@@ -165,6 +172,7 @@ def _class_arrays(view: BaseView, labels: list[tuple[str, ...]], used: Ints) -> 
         "branch_of": branch_of,
         "mapped": np.array([each in mapped for each in class_ids], bool),
         "known": known,
+        "most_specific_counts": np.array([len(each) for each in labels], np.int64),
         "memberships": labellings.owners * len(classes) + labellings.columns,
         "size": size,
         "frequency": size / np.maximum(known[used].sum(axis=0), 1)[branch_of],

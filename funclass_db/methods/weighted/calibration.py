@@ -1,91 +1,129 @@
-"""Learn what the signals are worth, by classifying instances as if they were new."""
+"""Correct the prior by a base's own data, as far as its size and variety justify."""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ... import progress
-from ...evidence.homology import without_same_hits
+from ...records import HOMOLOGY, Entry
 from ...support import cache
-from . import network
-from .arrays import Ints, pick
-from .cases import ANY_ORGANISM, Case, Kind, apart_from_themselves, has_evidence
-from .collector import Collector
-from .sampling import sample
-from .signals import signals_of
+from ...support.batching import batched
+from . import network, questions
+from .arrays import Flags, Floats, pick, positions
+from .cases import Kind, has_evidence
+from .collector import BatchEvidence, Collector
+from .network import Examples
+from .sampling import BATCH
+from .scope import Scope
+from .signals import Signals, signals_of
 
-MAX_QUERIES = 5000
-MAX_QUERIES_IN_LARGE_BASE = 1500
 MAX_PAIRS = 1_000_000
-MIN_QUERIES = 50
-"""With fewer instances that have any evidence, there is no calibration."""
-BATCH = 250
-DISTANT_ONE_IN = 3
+DECAY = 1.0
+"""The pull of the network towards the prior, which is divided by the number of questions."""
+HALF_TRUSTED_OUTSIDERS = 300
+NEGLIGIBLE = 0.02
+
+_SEQUENCE = Kind((HOMOLOGY,), sequence=True)
 
 
-def calibrated_network(collector: Collector, kind: Kind) -> cache.Arrays:
-    return cache.arrays("calibration", f"{collector.key} {kind}", lambda: _fit(collector, kind))
+def calibrated_network(collector: Collector, scope: Scope, kind: Kind) -> cache.Arrays:
+    """Empty where the prior stands as it is."""
+    key = f"{collector.key} {kind}"
+    return cache.arrays("calibration", key, lambda: _fit(collector, scope, kind))
 
 
-def _fit(collector: Collector, kind: Kind) -> cache.Arrays:
-    base = collector.base
-    size = MAX_QUERIES_IN_LARGE_BASE if collector.covers_reference else MAX_QUERIES
-    drawn = sample(base, size)
-    tables, cautious, right = [], [], []
-    queries = 0
-    for start in range(0, len(drawn), BATCH):
-        progress.report("Calibrating", start, len(drawn))
-        instances = drawn[start : start + BATCH]
-        evidence = collector.gather(kind, _posed(collector, kind, instances))
-        pairs = evidence.pairs
+def _fit(collector: Collector, scope: Scope, kind: Kind) -> cache.Arrays:
+    # A background says outright that most queries are outsiders; what is cached only hints at it.
+    outsiders, wholeness = questions.background(collector), 0.0
+    if not outsiders and (wholeness := scope.wholeness) < 1 - NEGLIGIBLE:
+        outsiders = questions.left_out(collector)
+    seen_outsiders = len(outsiders) / (len(outsiders) + HALF_TRUSTED_OUTSIDERS)
+    rise = 1 - (1 - scope.wholeness) * (1 - seen_outsiders)
+    # Questions without outsiders are too easy, so where even they go wrong, the prior is too sure.
+    fall = max(rise, scope.overlap)
+    if collector.base.covers_reference and not kind.own_sources:
+        # Hits are all the evidence here, and near-copies fill an instance's list of them. The
+        # prior was asked fairer questions, so it gives way only for classes unlike its own.
+        rise = fall = rise * scope.lumping(collector.base)
+    if fall < NEGLIGIBLE:
+        return {}
+
+    parts, count = list(_of_instances(collector, scope, kind)), len(scope.instances)
+    if outsiders:
+        in_scope = wholeness + (1 - wholeness) * _share_in_scope(collector, scope, outsiders)
+        total = in_scope * count / (1 / (1 + scope.near_copies)).sum()
+        parts = [each._replace(weight=each.weight * total) for each in parts]
+        weight = (1 - in_scope) * count / len(outsiders)
+        parts += _of_outsiders(collector, scope, kind, outsiders, weight)
+    examples = Examples(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
+    if not (examples and examples.weight.sum()):
+        return {}
+    return network.trusted(network.fit(examples, DECAY / count), rise, fall)
+
+
+def _of_instances(collector: Collector, scope: Scope, kind: Kind) -> Iterator[Examples]:
+    base, pairs_seen = collector.base, 0
+    for start in range(0, len(scope.instances), BATCH):
+        progress.report("Calibrating", start, len(scope.instances))
+        batch = slice(start, start + BATCH)
+        instances, near_copies = scope.instances[batch], scope.near_copies[batch]
+        cases = questions.posed(collector, kind, base.entries(instances, collector.view))
+        cases = [
+            questions.made_harder(collector, *each)
+            for each in zip(cases, instances, scope.unrelated[batch], strict=True)
+        ]
+        evidence = collector.gather(kind, cases)
+        if not len(pairs := evidence.pairs):
+            continue
         truth = pairs.votes_of(instances[:, None]).total(np.ones((len(instances), 1)))
         own = truth * base.active[instances][pairs.query]
-        signals = signals_of(evidence, own)
         # Had the instance been left out, a class that only it has could not have come up.
         possible = (base.size[pairs.class_number] > own) | base.mapped[pairs.class_number]
         judged = possible & base.known_in(instances)[pairs.query, pairs.branch]
-        judged &= np.array([has_evidence(case.query) for case in evidence.cases])[pairs.query]
-        tables.append(signals.table[judged])
-        cautious.append(signals.cautious[judged])
-        right.append(truth[judged])
-        queries += len(np.unique(pairs.query[judged]))
-        if sum(map(len, right)) > MAX_PAIRS:
+        weight = 1 / (1 + near_copies[pairs.query])
+        yield _examples(
+            evidence, signals_of(evidence, collector, scope.breadth, own), truth, weight, judged
+        )
+        if (pairs_seen := pairs_seen + judged.sum()) > MAX_PAIRS:
             break
-    progress.report("Calibrating", len(drawn), len(drawn))
-    if queries < MIN_QUERIES:
-        return {}
-    return network.fit(np.vstack(tables), np.hstack(cautious), np.hstack(right), queries)
+    progress.report("Calibrating", len(scope.instances), len(scope.instances))
 
 
-def _posed(collector: Collector, kind: Kind, instances: Ints) -> list[Case]:
-    """Instances as queries of this kind, which see neither themselves nor their duplicates."""
-    view, base = collector.view, collector.base
-    accessions = base.accessions(instances)
-    pinned = view.instance_entries(accessions)
-    entries = [pinned[each] for each in accessions]
-    queries = collector.sources.held_out(entries, kind.sources)
-    cases = apart_from_themselves(without_same_hits(queries, view), view, base)
-    return [
-        _made_distant(collector, case, instance) if draw % DISTANT_ONE_IN == 0 else case
-        for case, instance, draw in zip(cases, instances, base.draws[instances], strict=True)
-    ]
+def _of_outsiders(
+    collector: Collector, scope: Scope, kind: Kind, outsiders: Sequence[Entry], weight: float
+) -> Iterator[Examples]:
+    """Some outsiders are members, so each is as much in a class as the prior says of its hits."""
+    for batch in batched(outsiders, BATCH):
+        evidence = collector.gather(kind, questions.posed(collector, kind, batch))
+        if len(pairs := evidence.pairs):
+            by_hits, chance = collector.prior_of(questions.posed(collector, _SEQUENCE, batch))
+            truth = pick(chance, positions(by_hits.keys, pairs.keys), 0.0)
+            weights, judged = np.full(len(pairs), weight), np.ones(len(pairs), bool)
+            yield _examples(
+                evidence, signals_of(evidence, collector, scope.breadth), truth, weights, judged
+            )
 
 
-def _made_distant(collector: Collector, case: Case, instance: int) -> Case:
-    """A base's members are often closer to each other than a new genome is to any of them.
+def _share_in_scope(collector: Collector, scope: Scope, outsiders: Sequence[Entry]) -> float:
+    """The share of outsiders that the base covers: how often they hit a class, as instances do."""
 
-    So this one loses its closest homologues and, where others remain, its own organism. Or else
-    its homologues lose their labels, as in a family that nobody has classified yet.
-    """
-    base, hits = collector.base, case.query.hits
-    subjects = base.find([hit.subject for hit in hits])
-    draw = base.draws[instance] // DISTANT_ONE_IN % 100
-    if draw % 5 == 0 and not collector.covers_reference:
-        return case._replace(banned={*case.banned, *subjects.tolist()} - {-1})
-    limit = 0.35 + 0.5 * draw / 100
-    organism = base.organism_of[instance]
-    if base.organism_sizes[organism] > 0.8 * len(base):
-        organism = ANY_ORGANISM
-    too_close = np.array([hit.identity > limit for hit in hits], bool)
-    too_close |= pick(base.organism_of, subjects) == organism
-    kept = tuple(hit for hit, dropped in zip(hits, too_close, strict=True) if not dropped)
-    banned = {*case.banned, *subjects[too_close].tolist()} - {-1}
-    return Case(case.query.with_hits(kept), banned, organism)
+    def mean_best_chance(entries: Sequence[Entry]) -> float:
+        best = 0.0
+        for batch in batched(entries, BATCH):
+            pairs, chance = collector.prior_of(questions.posed(collector, _SEQUENCE, batch))
+            of_query = np.zeros(len(batch))
+            np.maximum.at(of_query, pairs.query, chance)
+            best += of_query.sum()
+        return best / len(entries)
+
+    instances = collector.base.entries(scope.instances[: len(outsiders)], collector.view)
+    ratio = mean_best_chance(outsiders) / max(mean_best_chance(instances), 1e-9)
+    return min(ratio, 1) * scope.breadth
+
+
+def _examples(
+    evidence: BatchEvidence, signals: Signals, right: Floats, weight: Floats, judged: Flags
+) -> Examples:
+    answerable = np.array([has_evidence(case.query) for case in evidence.cases])
+    judged = judged & answerable[evidence.pairs.query]
+    return Examples(signals.table[judged], signals.start[judged], right[judged], weight[judged])

@@ -5,17 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from ...evidence.annotation import without_labels
 from ...evidence.base_view import BaseView
 from ...evidence.sources import Sources
-from ...records import ANNOTATION, Entry
+from ...records import ANNOTATION, Entry, Hit, Query
 from .arrays import Floats, Ints, Rows, pick, shares
 from .base_arrays import BaseArrays
 from .cases import Case, Kind, allowed
 from .hit_table import HitTable
-from .lineage import Kingdoms, Origin
+from .kingdoms import Kingdoms
 from .pairs import Pairs, Voters
-from .sampling import MAX_FAMILIES, MAX_INDEXED
+from .prior import prior
+from .sampling import MAX_FAMILIES
+from .spread import Spread, spread_of
 from .suggestions import Suggestions
 
 if TYPE_CHECKING:
@@ -29,6 +33,8 @@ class NeighbourSet(NamedTuple):
     space: "Space"
     vectors: Rows
     neighbours: "Neighbours"
+    of_hits: bool
+    """The vectors are those of the queries' hits, and not their own."""
 
 
 @dataclass(frozen=True)
@@ -43,32 +49,29 @@ class BatchEvidence:
     neighbour_sets: list[NeighbourSet]
     suggestions: dict[str, Voters]
     pairs: Pairs
-    origin: Origin | None
-    """None unless the base has several kingdoms."""
+    kingdoms: Floats | None
+    """The chance of each kingdom; None if no class depends on it."""
 
 
 class Collector:
     def __init__(self, view: BaseView, key: str) -> None:
         self.view, self.key = view, key
         self.base = BaseArrays(view, key)
-        self._kingdoms = Kingdoms(view, self.base, key)
+        self.kingdoms = Kingdoms(view, self.base, key)
         self.sources = Sources(view)
         self._suggestions = Suggestions(view, self.base)
         self._indexes: dict[bool, NeighbourIndex] = {}
 
     @cached_property
-    def covers_reference(self) -> bool:
-        """In so large a base most hits are instances: reading their annotation adds only time."""
-        return len(self.base) > max(MAX_INDEXED, self.view.reference.info.entries / 2)
+    def spread(self) -> Spread:
+        return spread_of(self.view, self.base, self.sources, self.key)
 
     def gather(
         self, kind: Kind, cases: Sequence[Case], lineage: Sequence[str] = ()
     ) -> BatchEvidence:
-        """`lineage` is that of the queries that do not state their own, if it is known."""
+        """`lineage` is the run's, if it has one."""
         base, queries = self.base, [case.query for case in cases]
-        hit_table = HitTable([query.hits if kind.hits else () for query in queries])
-        voters = hit_table.instances(base)
-        voters[~allowed(voters, cases, base)] = -1
+        hit_table, voters = self._hits([q.hits if kind.hits else () for q in queries], cases)
         sequences = [query.sequence for query in queries] if kind.sequence else None
 
         neighbour_sets: list[NeighbourSet] = []
@@ -76,13 +79,19 @@ class Collector:
         if kind.own_sources:
             neighbour_index, entries = self._index(kind), [self._annotation(case) for case in cases]
             neighbour_sets += _neighbour_sets(
-                neighbour_index, neighbour_index.own_vectors(entries), cases, sequences
+                neighbour_index,
+                neighbour_index.own_vectors(entries),
+                cases,
+                sequences,
+                of_hits=False,
             )
             suggestions |= self._suggestions.of_own_domains(entries)
-        if kind.hits and not self.covers_reference:
+        if kind.hits and not base.covers_reference:
             neighbour_index, (subjects, table) = self._index(kind), hit_table.subjects(self.view)
             profiles = neighbour_index.profiles(hit_table, subjects, table)
-            neighbour_sets += _neighbour_sets(neighbour_index, profiles, cases, sequences)
+            neighbour_sets += _neighbour_sets(
+                neighbour_index, profiles, cases, sequences, of_hits=True
+            )
             suggestions |= self._suggestions.of_hits(subjects, table, hit_table.weight)
 
         voters_of_all = [
@@ -94,14 +103,40 @@ class Collector:
             *suggestions.values(),
         ]
         pairs = Pairs.supported(base, len(cases), voters_of_all)
-        origin = None
-        if self._kingdoms.differ:
-            lineages = [(query.entry and query.entry.lineage) or lineage for query in queries]
-            chances = self._kingdoms.chances(lineages, sequences, hit_table, voters)
-            origin = self._kingdoms.origin(chances, pairs)
         return BatchEvidence(
-            kind, cases, hit_table, voters, neighbour_sets, suggestions, pairs, origin
+            kind,
+            cases,
+            hit_table,
+            voters,
+            neighbour_sets,
+            suggestions,
+            pairs,
+            self.kingdom_chances(queries, hit_table, kind.sequence, lineage)
+            if self.kingdoms.names
+            else None,
         )
+
+    def kingdom_chances(
+        self, queries: Sequence[Query], hits: HitTable, sequence: bool, lineage: Sequence[str] = ()
+    ) -> Floats:
+        lineages = [lineage or (query.entry.lineage if query.entry else ()) for query in queries]
+        sequences = [query.sequence for query in queries] if sequence else None
+        return self.kingdoms.chances(lineages, sequences, hits)
+
+    def prior_of(self, cases: Sequence[Case]) -> tuple[Pairs, Floats]:
+        """What the hits alone say, without the cost of finding neighbours."""
+        hit_table, voters, pairs = self.hit_pairs(cases)
+        size = self.base.size[pairs.class_number]
+        return pairs, prior(hit_table, voters, pairs, self.spread, size)
+
+    def hit_pairs(self, cases: Sequence[Case]) -> tuple[HitTable, Ints, Pairs]:
+        hit_table, voters = self._hits([case.query.hits for case in cases], cases)
+        by_hits = [self._as_voters(voters, hit_table.strength)]
+        return hit_table, voters, Pairs.supported(self.base, len(cases), by_hits)
+
+    def _hits(self, lists: Sequence[Sequence[Hit]], cases: Sequence[Case]) -> tuple[HitTable, Ints]:
+        table = HitTable(lists, self.base)
+        return table, np.where(allowed(table.instances, cases, self.base), table.instances, -1)
 
     def _as_voters(self, instances: Ints, weights: Floats) -> Voters:
         labellings = pick(self.base.labelling_of, instances)
@@ -118,9 +153,7 @@ class Collector:
         return replace(domains, go=tuple((term, "") for term in terms))
 
     def _index(self, kind: Kind) -> "NeighbourIndex":
-        from .neighbour_index import (
-            NeighbourIndex,  # loads Numba, which a base that covers the reference can skip
-        )
+        from .neighbour_index import NeighbourIndex  # loads Numba, which a large base can skip
 
         searched = ANNOTATION not in kind.sources or kind.hits
         families = searched and self.base.active_count <= MAX_FAMILIES
@@ -136,6 +169,8 @@ def _neighbour_sets(
     vectors: Rows,
     cases: Sequence[Case],
     sequences: Sequence[str] | None,
+    *,
+    of_hits: bool,
 ) -> list[NeighbourSet]:
     return [
         NeighbourSet(
@@ -143,6 +178,7 @@ def _neighbour_sets(
             space,
             vectors,
             neighbour_index.neighbours(space, vectors, cases, sequences),
+            of_hits,
         )
         for space in neighbour_index.spaces
     ]

@@ -80,7 +80,7 @@ def _likeness(evidence: BatchEvidence, query: int, instance: int) -> dict[str, A
             f"{hits.identity[at]:.0%} identity over {hits.query_coverage[at]:.0%} of the query"
             f" and {hits.subject_coverage[at]:.0%} of the instance"
         )
-    for neighbour_index, space, vectors, near in evidence.neighbour_sets:
+    for neighbour_index, space, vectors, near, _ in evidence.neighbour_sets:
         if instance in near.instances[query]:
             features = neighbour_index.shared_features(space, vectors, query, instance)
             if named := neighbour_index.vocabulary.describe(features, FEATURES_AN_INSTANCE):

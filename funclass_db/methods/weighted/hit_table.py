@@ -6,8 +6,9 @@ from operator import attrgetter
 import numpy as np
 
 from ...evidence.base_view import BaseView
+from ...evidence.homology import SIGNIFICANT
 from ...records import Entry, Hit
-from .arrays import Floats, Ints, padded, pick
+from .arrays import Flags, Floats, Ints, padded, pick
 from .base_arrays import BaseArrays
 
 MAX_HITS = 32
@@ -31,13 +32,26 @@ def trust(strength: Floats) -> Floats:
     return strength / (strength + HALF_TRUST)
 
 
+def _instances(hits: Sequence[Hit], base: BaseArrays) -> Ints:
+    found = base.find([hit.subject for hit in hits])
+    found[pick(base.private, found, False) != np.array([hit.private for hit in hits], bool)] = -1
+    return found
+
+
 class HitTable:
-    def __init__(self, hit_lists: Sequence[Sequence[Hit]]) -> None:
-        lists = [usable(hits)[:MAX_HITS] for hits in hit_lists]
+    def __init__(self, hit_lists: Sequence[Sequence[Hit]], base: BaseArrays) -> None:
+        """Past its first hits a line takes only instances, so that none is crowded out."""
+        width = MAX_HITS if base.covers_reference else 2 * MAX_HITS
+        lists = [usable(hits) for hits in hit_lists]
+        if width > MAX_HITS:
+            further = iter(_instances([hit for hits in lists for hit in hits[MAX_HITS:]], base))
+            for hits in lists:
+                hits[MAX_HITS:] = [hit for hit in hits[MAX_HITS:] if next(further) >= 0]
+        lists = [hits[:width] for hits in lists]
         self.hits = [hit for hits in lists for hit in hits]
         numbers = np.array([_MEASURES(hit) for hit in self.hits], np.float64).reshape(-1, 10)
         sizes = [len(hits) for hits in lists]
-        table = np.moveaxis(padded(sizes, numbers, MAX_HITS), 2, 0)
+        table = np.moveaxis(padded(sizes, numbers, width), 2, 0)
         evalue, bits, identity, length, q_from, q_to, s_from, s_to, q_length, s_length = table
         # Some search outputs lack the lengths: no protein ends before its alignments do.
         q_length = np.maximum(
@@ -55,7 +69,7 @@ class HitTable:
             return np.take_along_axis(values, order, axis=1)
 
         self.places: Ints = np.take_along_axis(
-            padded(sizes, np.arange(len(self.hits)), MAX_HITS, -1), order, axis=1
+            padded(sizes, np.arange(len(self.hits)), width, -1), order, axis=1
         )
         """Positions in `hits`, or -1."""
         self.strength = ordered(strength)
@@ -65,18 +79,16 @@ class HitTable:
         self.subject_coverage = ordered(subject_coverage)
         self.subject_left = ordered(s_length - s_span)
         """The residues of the subject outside the alignment."""
+        self.bits_per_residue = ordered(bits / np.maximum(np.maximum(q_length, s_length), 1))
+        """Of the longer protein: a measure of likeness that is fair to long and short."""
+        self.significant: Flags = ordered(evalue) < SIGNIFICANT
+        self.significant &= self.places >= 0
         self.query_length: Floats = q_length[:, 0]
         self.best_evalue: Floats = np.where(bits > 0, evalue, np.inf).min(axis=1)
         self.weight: Floats = self.strength**1.5
         self.trust = trust(self.strength[:, 0])
-
-    def instances(self, base: BaseArrays) -> Ints:
+        self.instances: Ints = pick(_instances(self.hits, base), self.places)
         """The instance that each hit is, or -1."""
-        found = base.find([hit.subject for hit in self.hits])
-        private = np.array([hit.private for hit in self.hits], bool)
-        found[pick(base.private, found, False) != private] = -1
-        table: Ints = pick(found, self.places)
-        return table
 
     def subjects(self, view: BaseView) -> tuple[list[Entry], Ints]:
         """The entries of the leading hits, and a table of positions among them."""

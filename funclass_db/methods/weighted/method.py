@@ -1,5 +1,6 @@
 """From queries to class scores: sort them by kind, gather evidence, calibrate, explain."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,35 +8,56 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+import numpy as np
+
 from ...evidence.annotation import is_annotated
 from ...evidence.base_view import BaseView
 from ...evidence.homology import without_same_hits
 from ...evidence.sources import source_files
-from ...records import ANNOTATION, HOMOLOGY, ClassScores, Query, digest_of
-from ...settings import Settings
-from ...store.bulk import lineage_down_to
+from ...records import ANNOTATION, HOMOLOGY, ClassScores, Query
+from ...settings import NO_TAXON, Settings
 from ...support import cache
 from ...support.batching import batched
 from ..calling import threshold
 from ..protocol import NO_HIT, NO_SIMILAR_INSTANCE
-from .arrays import Flags
-from .calibration import BATCH, calibrated_network
+from . import network, prior
+from .arrays import Flags, Floats
+from .calibration import calibrated_network
 from .cases import Case, Kind, apart_from_themselves, found_in_sequence, has_evidence, is_described
-from .collector import Collector
+from .collector import BatchEvidence, Collector
 from .duplicates import duplicates_of, with_duplicates
-from .lineage import foreign_classes
-from .sampling import MAX_INDEXED, sample
+from .hit_table import HitTable
+from .sampling import BATCH, MAX_INDEXED, sample
+from .scope import Scope, scope_of
 from .scoring import scores_from
+from .signals import SUREST, signals_of
+from .taxon_rules import remaining, ruled_out
+
+_OWN_RANKS = 3
+"""Of an entry's own lineage. Each distinct one takes a pass over the base."""
 
 
 class Weighted:
-    revision: ClassVar[int] = 1
+    revision: ClassVar[int] = 2
 
     def __init__(self, view: BaseView, settings: Settings) -> None:
         self._view, self._settings = view, settings
         self._networks: dict[Kind, cache.Arrays] = {}
-        taxon, store = settings.taxon, view.content.store
-        self._lineage = lineage_down_to(store, taxon) if taxon else ()
+        self._foreign: dict[tuple[str, ...], Flags] = {}
+        self._lineage = () if settings.taxon in ("", NO_TAXON) else view.lineage_of(settings.taxon)
+
+    @property
+    def depends_on_taxon(self) -> bool:
+        return self._collector.kingdoms.matter
+
+    def common_kingdom(self, queries: Sequence[Query]) -> str:
+        collector, queries = self._collector, [each for each in queries if has_evidence(each)]
+        if not (queries and collector.kingdoms.names):
+            return ""
+        hits = HitTable([each.hits for each in queries], collector.base)
+        by_hits = collector.kingdom_chances(queries, hits, sequence=False)
+        chances = collector.kingdom_chances(queries, hits, all(each.sequence for each in queries))
+        return collector.kingdoms.agreed(chances, by_hits)
 
     def predict(self, queries: Sequence[Query]) -> list[ClassScores]:
         queries = self._completed(queries)
@@ -64,17 +86,40 @@ class Weighted:
 
     def _score_batch(self, kind: Kind, cases: Sequence[Case]) -> list[ClassScores]:
         unknown = [ClassScores(reason=NO_SIMILAR_INSTANCE)] * len(cases)
-        if not self._collector.base.size.any():
+        collector = self._collector
+        if not collector.base.size.any():
             return unknown
-        evidence = self._collector.gather(kind, cases, self._lineage)
+        evidence = collector.gather(kind, cases, self._lineage)
         if not len(evidence.pairs):
             return unknown
         if kind not in self._networks:
-            self._networks[kind] = calibrated_network(self._collector, kind)
-        of_enzymes = self._view.scheme.notation == "ec"
+            self._networks[kind] = calibrated_network(collector, self._scope, kind)
+        signals = signals_of(evidence, collector, self._scope.breadth)
+        confidence = network.confidence(self._networks[kind], signals.table, signals.start)
         return scores_from(
-            evidence, self._networks[kind], self._ruled_out, of_enzymes, threshold(self._settings)
+            evidence,
+            np.minimum(confidence, np.minimum(signals.ceiling, SUREST)),
+            self._remaining(evidence),
+            self._view.scheme.notation,
+            threshold(self._settings),
         )
+
+    def _remaining(self, evidence: BatchEvidence) -> Floats | None:
+        """By the given taxon, or else by each protein's own record or likely kingdom."""
+        pairs = evidence.pairs
+        if self._settings.taxon == NO_TAXON:
+            return None
+        own = (case.query.entry.lineage if case.query.entry else () for case in evidence.cases)
+        lineages = [self._lineage or each[:_OWN_RANKS] for each in own]
+        known = {each: number for number, each in enumerate(dict.fromkeys(filter(None, lineages)))}
+        of_pair = np.array([known.get(each, -1) for each in lineages])[pairs.query]
+        share = np.ones(len(pairs))
+        if evidence.kingdoms is not None and not all(lineages):
+            by_kingdom = [remaining(pairs, each) for each in self._collector.kingdoms.foreign]
+            share = (evidence.kingdoms[pairs.query] * np.transpose(by_kingdom)).sum(axis=1)
+        for lineage, number in known.items():
+            share = np.where(of_pair == number, remaining(pairs, self._ruled_out(lineage)), share)
+        return share
 
     def _kind(self, query: Query) -> Kind:
         if is_described(query):
@@ -112,13 +157,23 @@ class Weighted:
     def _collector(self) -> Collector:
         # With the code in the key, nothing that another release fitted is ever used.
         files = sorted(Path(__file__).parent.glob("*.py"))
-        files += source_files()
-        code = digest_of("".join(path.read_text("utf-8") for path in files)).hex()
+        files += [prior.PATH, *source_files()]
+        code = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
         return Collector(self._view, f"{self.revision} {code} {self._view.digest}")
 
     @cached_property
-    def _ruled_out(self) -> Flags:
-        return foreign_classes(self._view.scheme, self._collector.base, self._lineage)
+    def _scope(self) -> Scope:
+        return scope_of(self._collector)
+
+    def _ruled_out(self, lineage: tuple[str, ...]) -> Flags:
+        def build() -> cache.Arrays:
+            view, base = self._view, self._collector.base
+            return {"classes": ruled_out(view.scheme, base, lineage, view.lineage_of)}
+
+        if lineage not in self._foreign:
+            key = f"{self._collector.key} {lineage}"
+            self._foreign[lineage] = cache.arrays("foreign", key, build)["classes"]
+        return self._foreign[lineage]
 
 
 def _with_entry_fields(query: Query) -> Query:

@@ -141,12 +141,10 @@ def _mean(members: Ints, weights: Floats, vectors: Rows, vocabulary: Vocabulary)
 
 def _build(view: BaseView, base: BaseArrays, sources: Sources, families: bool) -> cache.Arrays:
     members = representatives(base)
-    accessions = base.accessions(members)
-    pinned = view.instance_entries(accessions)
-    entries = [pinned[each] for each in accessions]
+    entries = base.entries(members, view)
     sequences = [each.sequence if families else "" for each in entries]
     hit_table = HitTable(
-        [q.hits for q in sources.held_out(entries, [HOMOLOGY])] if families else []
+        [q.hits for q in sources.held_out(entries, [HOMOLOGY])] if families else [], base
     )
     subjects, table = hit_table.subjects(view)
     # A homologue that is itself a member is read only once.

@@ -1,4 +1,6 @@
-"""A network with one hidden layer that corrects a cautious confidence. It is plain arrays."""
+"""A network with one hidden layer that corrects a confidence. It is plain arrays."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,47 +14,62 @@ BATCH = 768
 RATE = 0.01
 RANGE = 4.0
 """A signal is cut off this many deviations from its mean, so that nothing extrapolates far."""
-DECAY = 0.25
-"""The pull of the weights towards 0, which is divided by the number of queries."""
 
 
-def confidence(network: Arrays, table: NDArray[np.float32], cautious: Floats) -> Floats:
-    """Without a network, the cautious figures stand."""
+class Examples(NamedTuple):
+    """A line or a value for each pair."""
+
+    table: NDArray[np.float32]
+    start: Floats
+    """The confidence to correct."""
+    right: Floats
+    weight: Floats
+
+
+def confidence(network: Arrays, table: NDArray[np.float32], start: Floats) -> Floats:
+    """Without a network, the starting figures stand."""
     if not network:
-        return cautious
-    return _forward(network, _standardised(network, table), _logit(cautious))[1]
+        return start
+    correction = _forward(network, _standardised(network, table))[1]
+    if "rise" in network:
+        correction *= np.where(correction > 0, network["rise"], network["fall"])
+    return _chance(logit(start) + correction)
 
 
-def fit(table: NDArray[np.float32], cautious: Floats, right: Floats, queries: int) -> Arrays:
-    """Minimise the log loss with Adam. The fewer the queries, the less the network may change."""
+def fit(
+    examples: Examples, decay: float, hidden: int = HIDDEN, steps: int = STEPS, seed: int = 0
+) -> Arrays:
+    """Minimise the log loss with Adam. `decay` pulls the result back to where it started."""
+    table, start, right = examples.table, logit(examples.start), examples.right
     random = np.random.RandomState(0)  # the one generator whose stream NumPy never changes
     signals = table.shape[1]
-    some = table[random.randint(len(table), size=20_000)].astype(np.float64)
+    pool = random.choice(len(table), steps * BATCH // 2, p=examples.weight / examples.weight.sum())
+    some = table[pool[:20_000]].astype(np.float64)
     scaling = {"mean": some.mean(axis=0), "deviation": some.std(axis=0) + 0.02}
+    random.seed(seed)  # only now, so that networks of any seed share one scaling
     network = {
-        "in": random.normal(0, 0.5 / np.sqrt(signals), (signals, HIDDEN)),
-        "bias": np.zeros(HIDDEN),
-        "out": np.zeros(HIDDEN),
+        "in": random.normal(0, 0.5 / np.sqrt(signals), (signals, hidden)),
+        "bias": np.zeros(hidden),
+        "out": np.zeros(hidden),
         "direct": np.zeros(signals),
         "offset": np.zeros(1),
     }
     mean = {name: np.zeros_like(each) for name, each in network.items()}
     square = {name: np.zeros_like(each) for name, each in network.items()}
-    start, decay = _logit(cautious), DECAY / queries
-    for step in range(STEPS):
-        drawn = random.randint(len(table), size=BATCH)
+    for step in range(steps):
+        drawn = pool[random.randint(len(pool), size=BATCH)]
         inputs = _standardised(scaling, table[drawn])
-        hidden, output = _forward(network, inputs, start[drawn])
-        error = (output - right[drawn]) / BATCH
-        inner = error[:, None] * network["out"] * (1 - hidden**2)
+        units, correction = _forward(network, inputs)
+        error = (_chance(start[drawn] + correction) - right[drawn]) / BATCH
+        inner = error[:, None] * network["out"] * (1 - units**2)
         gradients = {
             "in": inputs.T @ inner,
             "bias": inner.sum(axis=0),
-            "out": error @ hidden,
+            "out": error @ units,
             "direct": error @ inputs,
             "offset": error.sum(),
         }
-        rate = RATE * (1 - step / STEPS) * np.sqrt(1 - 0.99 ** (step + 1))
+        rate = RATE * (1 - step / steps) * np.sqrt(1 - 0.99 ** (step + 1))
         for name, values in network.items():
             gradient = gradients[name] + decay * values
             mean[name] += 0.1 * (gradient - mean[name])
@@ -61,16 +78,25 @@ def fit(table: NDArray[np.float32], cautious: Floats, right: Floats, queries: in
     return network | scaling
 
 
+def trusted(network: Arrays, rise: float, fall: float) -> Arrays:
+    """The network that makes only these shares of its corrections up and down, in log odds."""
+    return {**network, "rise": np.array([rise]), "fall": np.array([fall])}
+
+
 def _standardised(scaling: Arrays, table: NDArray[np.float32]) -> Floats:
     inputs: Floats = np.clip((table - scaling["mean"]) / scaling["deviation"], -RANGE, RANGE)
     return inputs
 
 
-def _forward(network: Arrays, inputs: Floats, start: Floats) -> tuple[Floats, Floats]:
+def _forward(network: Arrays, inputs: Floats) -> tuple[Floats, Floats]:
     hidden = np.tanh(inputs @ network["in"] + network["bias"])
-    logit = start + hidden @ network["out"] + inputs @ network["direct"] + network["offset"]
-    return hidden, (1 + np.tanh(logit / 2)) / 2
+    return hidden, hidden @ network["out"] + inputs @ network["direct"] + network["offset"]
 
 
-def _logit(chance: Floats) -> Floats:
-    return np.log((chance + 0.01) / (1 - chance))
+def _chance(log_odds: Floats) -> Floats:
+    chance: Floats = (1 + np.tanh(log_odds / 2)) / 2
+    return chance
+
+
+def logit(chance: Floats) -> Floats:
+    return np.log((chance + 0.01) / (1.001 - chance))

@@ -24,26 +24,35 @@ class Voters(NamedTuple):
 class Pairs:
     """Sorted by query, then class. With a class come all its ancestors."""
 
-    def __init__(self, base: BaseArrays, queries: int, keys: Ints) -> None:
-        self.base, self.queries, self._keys = base, queries, keys
+    def __init__(self, base: BaseArrays, queries: int, keys: Ints, support: Floats) -> None:
+        self.base, self.queries, self.keys = base, queries, keys
+        self.support = support
+        """The summed weight of each pair's voters."""
         self._width = max(len(base.class_ids), 1)
         self.query, self.class_number = np.divmod(keys, self._width)
         self.branch: Ints = base.branch_of[self.class_number]
 
     @classmethod
-    def supported(cls, base: BaseArrays, queries: int, neighbour_sets: Sequence[Voters]) -> "Pairs":
+    def supported(cls, base: BaseArrays, queries: int, tables: Sequence[Voters]) -> "Pairs":
         """Every class for which the voters' weights add up to enough."""
         width = len(base.class_ids)
         keys, weights = [], []
-        for neighbour_set in neighbour_sets:
-            places, classes = neighbour_set.classes.spread(neighbour_set.members)
-            keys.append(places // neighbour_set.members.shape[1] * width + classes)
-            weights.append(neighbour_set.weights.ravel()[places])
+        for voters in tables:
+            places, classes = voters.classes.spread(voters.members)
+            keys.append(places // voters.members.shape[1] * width + classes)
+            weights.append(voters.weights.ravel()[places])
         support = np.bincount(np.concatenate(keys), np.concatenate(weights))
-        return cls(base, queries, np.flatnonzero(support >= MIN_SUPPORT))
+        kept = np.flatnonzero(support >= MIN_SUPPORT)
+        return cls(base, queries, kept, support[kept].astype(np.float64))
+
+    @classmethod
+    def of_instances(cls, base: BaseArrays, instances: Ints) -> "Pairs":
+        """Each instance with its own classes."""
+        lines, classes = base.labellings.spread(base.labelling_of[instances])
+        return cls(base, len(instances), lines * len(base.class_ids) + classes, np.ones(len(lines)))
 
     def __len__(self) -> int:
-        return len(self._keys)
+        return len(self.keys)
 
     def as_rows(self) -> Rows:
         sizes = np.bincount(self.query, minlength=self.queries)
@@ -52,7 +61,7 @@ class Pairs:
     @cached_property
     def _pair_at(self) -> NDArray[np.int32]:
         table = np.full(self.queries * self._width, -1, np.int32)
-        table[self._keys] = np.arange(len(self))
+        table[self.keys] = np.arange(len(self))
         return table
 
     def votes(self, members: Ints, classes: Rows) -> "Votes":
@@ -80,6 +89,14 @@ class Pairs:
             np.minimum.at(scores, children[level], scores[parents[level]])
         return scores
 
+    def raised_by_children(self, scores: Floats) -> Floats:
+        scores, (children, parents) = scores.copy(), self.edges
+        depths = self.base.depth[self.class_number[children]]
+        for depth in range(depths.max(initial=0), 1, -1):
+            level = depths == depth
+            np.maximum.at(scores, parents[level], scores[children[level]])
+        return scores
+
     def most_specific(self, chosen: Flags) -> Flags:
         children, parents = self.edges
         specific = chosen.copy()
@@ -101,6 +118,12 @@ class Votes:
         else:
             voted = weights.ravel()[self._place]
         return sums(self._pair, voted, len(self._pairs))
+
+    def members(self, width: int) -> Flags:
+        """A line for each pair: which of its query's voters have the class."""
+        table = np.zeros((len(self._pairs), width), bool)
+        table[self._pair, self._place % width] = True
+        return table
 
     def of_first(self, values: Floats) -> Floats:
         """For each pair, the value of its first voter, or 0."""

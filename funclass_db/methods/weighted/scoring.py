@@ -1,4 +1,4 @@
-"""Signals to confidences, within every ceiling, as the scores of each query."""
+"""Confidences to the scores of each query: consistent with the scheme, and with a reason."""
 
 from itertools import pairwise
 
@@ -6,46 +6,62 @@ import numpy as np
 
 from ...evidence.homology import SIGNIFICANT
 from ...records import ANNOTATION, ClassScores
-from ...support.cache import Arrays
+from ...scheme import Notation
 from ..protocol import LOWEST_SCORE, NO_SIMILAR_INSTANCE
-from . import enzymes, network
-from .arrays import Flags, Floats
+from . import fusions
+from .arrays import Flags, Floats, pick
 from .collector import BatchEvidence
 from .explanation import explanations
-from .signals import signals_of
 
 FUSION = "matches part of a protein with several activities"
-UNCALIBRATED = "too few instances to calibrate"
+NEW_CLASS = "the exact class may be new to the base"
+NEAR_NEGATIVE = "its closest known relative has no class either"
 
 
 def scores_from(
-    evidence: BatchEvidence, fitted: Arrays, ruled_out: Flags, of_enzymes: bool, threshold: float
+    evidence: BatchEvidence,
+    confidence: Floats,
+    remaining: Floats | None,
+    notation: Notation,
+    threshold: float,
 ) -> list[ClassScores]:
+    """`remaining` is the share of each pair's confidence that the query's lineage allows."""
     kind, pairs = evidence.kind, evidence.pairs
-    signals = signals_of(evidence)
-    scores = network.confidence(fitted, signals.table, signals.cautious)
-    if evidence.origin:
-        scores = scores * evidence.origin.occurs
-    scores = np.minimum(scores, signals.ceiling)
-    scores[ruled_out[pairs.class_number]] = 0
-    flags = [[] if fitted else [UNCALIBRATED] for _ in evidence.cases]
-    if of_enzymes and kind.hits and ANNOTATION not in kind.sources:
-        fused = enzymes.rests_on_fusions(evidence) & (scores > enzymes.DOUBTFUL)
-        scores[fused] = enzymes.DOUBTFUL
+    remarks: list[list[str]] = [[] for _ in evidence.cases]
+    if notation == "ec" and kind.hits and ANNOTATION not in kind.sources:
+        fused = fusions.rests_on_fusions(evidence) & (confidence > fusions.DOUBTFUL)
+        confidence = np.where(fused, fusions.DOUBTFUL, confidence)
         for query in np.unique(pairs.query[fused]):
-            flags[query].append(FUSION)
+            remarks[query].append(FUSION)
         if not kind.own_sources:
-            scores = np.minimum(scores, enzymes.ceiling(evidence))
-    scores = pairs.capped_by_parents(scores).round(3)
+            confidence = np.minimum(confidence, fusions.ceiling_of_shared_domains(evidence))
+    scores = pairs.capped_by_parents(confidence)
+    if remaining is not None:
+        scores = pairs.raised_by_children(scores * remaining)
+    scores = scores.round(3)
     scores[scores < LOWEST_SCORE] = 0
+    if notation != "ontology":  # where most calls stop above some term
+        for query in np.unique(pairs.query[_stops_at_parent(evidence, scores, threshold)]):
+            remarks[query].append(NEW_CLASS)
 
     tables = explanations(evidence, scores, threshold)
+    closest = np.where(evidence.hit_table.significant[:, 0], evidence.voters[:, 0], -1)
+    near_negative = pick(pairs.base.labelling_of, closest) == 0
     return [
-        ClassScores(found, "; ".join([_basis(evidence, query), *flags[query]]), tables[query])
+        ClassScores(found, "; ".join([_basis(evidence, query), *remarks[query]]), tables[query])
         if found
-        else ClassScores(reason=NO_SIMILAR_INSTANCE)
+        else ClassScores(reason=NEAR_NEGATIVE if near_negative[query] else NO_SIMILAR_INSTANCE)
         for query, found in enumerate(_by_query(evidence, scores))
     ]
+
+
+def _stops_at_parent(evidence: BatchEvidence, scores: Floats, threshold: float) -> Flags:
+    """The calls whose family is clear from a hit, and none of whose subclasses is."""
+    pairs, (_, parents) = evidence.pairs, evidence.pairs.edges
+    stops = pairs.most_specific(scores >= max(threshold, LOWEST_SCORE))
+    stops &= np.bincount(parents, minlength=len(pairs)) > 0
+    stops &= pairs.votes_of(evidence.voters).total(evidence.hit_table.significant.astype(float)) > 0
+    return stops
 
 
 def _by_query(evidence: BatchEvidence, scores: Floats) -> list[dict[str, float]]:

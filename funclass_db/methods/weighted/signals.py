@@ -6,14 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...evidence.homology import SIGNIFICANT
+from . import network
 from .arrays import Floats, Ints, shares
-from .collector import BatchEvidence, NeighbourSet
+from .collector import BatchEvidence, Collector, NeighbourSet
 from .hit_table import trust
 from .pairs import Pairs
+from .prior import prior
 from .suggestions import OWN_DOMAINS
 
 CAUTION = 0.75
-"""The most confidence that there can be before calibration: under the `high` level."""
+"""The most confidence that annotation gives before calibration: under the `high` level."""
 NO_CALL, NO_CALL_BY_DEFAULT = 0.19, 0.49
 """Just under the `low` and `medium` levels."""
 SUREST = 0.995
@@ -25,8 +27,8 @@ FULL_COSINE = 0.5
 class Signals(NamedTuple):
     table: NDArray[np.float32]
     """A line for each pair."""
-    cautious: Floats
-    """A confidence that needs no calibration."""
+    start: Floats
+    """The confidence before the base's own data corrects it."""
     ceiling: Floats
     """What calibration may not exceed."""
 
@@ -37,49 +39,65 @@ class _Estimate(NamedTuple):
     estimate: Floats
     """Roughly, the chance that the class is right."""
     reliability: Floats
-    """How far the source can be relied on on this query, from 0 to 1."""
+    """How far the source can be trusted for this query, from 0 to 1."""
     support: Floats
     """How well its best voter ties the query to this very class, from 0 to 1."""
     details: list[Floats]
 
 
-def signals_of(evidence: BatchEvidence, own: Floats | float = 0.0) -> Signals:
+def signals_of(
+    evidence: BatchEvidence, collector: Collector, breadth: float, own: Floats | float = 0.0
+) -> Signals:
     """`own` is 1 where the query is an active instance of the class, and so must not count."""
-    pairs, base = evidence.pairs, evidence.pairs.base
+    pairs, base, hits = evidence.pairs, evidence.pairs.base, evidence.hit_table
     size = base.size[pairs.class_number]
     frequency = base.frequency[pairs.class_number] * (size - own) / np.maximum(size, 1)
-    estimates = [
-        _of_neighbours(neighbour_set, pairs, frequency) for neighbour_set in evidence.neighbour_sets
-    ]
+    estimates = [_of_neighbours(each, pairs, frequency) for each in evidence.neighbour_sets]
     estimates += _of_suggestions(evidence)
+
+    # The prior has judged the hits that are instances. The others' annotation adds to it, though
+    # like annotation says little where each class is one family.
+    unlabelled = (shares(hits.weight) * (evidence.voters < 0)).sum(axis=1)
+    news = [breadth * unlabelled if each.of_hits else 1 for each in evidence.neighbour_sets]
+    news += [1 if name == OWN_DOMAINS else unlabelled for name in evidence.suggestions]
+    by_annotation = np.zeros(len(pairs))
+    for each, share in zip(estimates, news, strict=True):
+        of_pair = np.broadcast_to(share, pairs.queries)[pairs.query]
+        by_annotation = np.maximum(by_annotation, each.reliability * of_pair)
+    by_hits = np.zeros(len(pairs))
     if evidence.kind.hits:
+        by_hits = prior(hits, evidence.voters, pairs, collector.spread, size - own)
         estimates.append(_of_hits(evidence))
 
     reliabilities = np.array([each.reliability for each in estimates])
     consensus = sum(each.reliability * np.clip(each.estimate, 0, 1) for each in estimates)
     consensus /= np.maximum(reliabilities.sum(axis=0), 1e-9)
     support = np.max([each.support for each in estimates], axis=0)
+    rates = [
+        (each.of_hits, each.neighbour_index.feature_rates(each.vectors, evidence.cases, pairs))
+        for each in evidence.neighbour_sets
+        if each.space == "annotation"
+    ]
     columns = [
         *(column for each in estimates for column in (each.estimate, *each.details)),
-        *(
-            rates
-            for neighbour_index, space, vectors, _ in evidence.neighbour_sets
-            if space == "annotation"
-            for rates in neighbour_index.feature_rates(vectors, evidence.cases, pairs)
-        ),
+        *(column for _, each in rates for column in each),
         *_of_relatives(pairs, consensus),
         np.log1p(size - own),
         frequency,
         np.log(base.depth[pairs.class_number]),
         *(pairs.branch == branch for branch in range(1, base.known.shape[1])),
     ]
-    if evidence.origin:
+    if evidence.kingdoms is not None and (by_kingdom := collector.kingdoms.frequency) is not None:
+        there = (evidence.kingdoms[pairs.query] * by_kingdom.T[pairs.class_number]).sum(axis=1)
         # The 0.01 mutes small classes, in which a held-out instance would give itself away.
-        columns.append(np.log((evidence.origin.frequency + 0.01) / (frequency + 0.01)))
+        columns.append(np.log((there + 0.01) / (frequency + 0.01)))
+    start = np.maximum(by_hits, CAUTION * consensus * by_annotation)
+    for of_hits, (_, _, mean_rate) in rates:
+        if not of_hits:  # a lone domain is little of a vector, and yet may settle the class
+            start = np.maximum(start, np.minimum(mean_rate, CAUTION))
+    columns += [by_hits, network.logit(start), consensus * reliabilities.max(axis=0)]
     table = np.ascontiguousarray(np.array(columns, np.float32).T)
-    return Signals(
-        table, CAUTION * consensus * reliabilities.max(axis=0), _ceiling(evidence, support)
-    )
+    return Signals(table, start, _ceiling(evidence, support, by_hits))
 
 
 def _of_neighbours(neighbour_set: NeighbourSet, pairs: Pairs, frequency: Floats) -> _Estimate:
@@ -166,11 +184,11 @@ def _of_relatives(pairs: Pairs, consensus: Floats) -> list[Floats]:
     ]
 
 
-def _ceiling(evidence: BatchEvidence, support: Floats) -> Floats:
+def _ceiling(evidence: BatchEvidence, support: Floats, by_hits: Floats) -> Floats:
     """Class frequencies alone make no call; composition or weak hits alone, only a `low` one."""
     floor = NO_CALL_BY_DEFAULT if evidence.kind.sequence else NO_CALL
     by_support = np.interp(support, [0.1, 0.25, 0.42, 0.6], [NO_CALL, 0.5, 0.8, SUREST])
-    ceiling: Floats = np.maximum(by_support, floor)
+    ceiling: Floats = np.maximum(np.maximum(by_support, floor), by_hits)
     if not evidence.kind.own_sources:
         by_chance = evidence.hit_table.best_evalue[evidence.pairs.query] > SIGNIFICANT
         ceiling = np.where(by_chance, np.minimum(ceiling, NO_CALL_BY_DEFAULT), ceiling)

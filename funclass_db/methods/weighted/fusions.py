@@ -1,8 +1,4 @@
-"""Ceilings for EC numbers, which pass between homologues less safely than other classes.
-
-Calibration does not learn them: a base holds few fusions, and few of the uncharacterised distant
-relatives of enzymes that every new genome has. The knots were set on one bacterial genome.
-"""
+"""A match to one part of an enzyme does not tell which of its activities lie in that part."""
 
 import numpy as np
 
@@ -12,6 +8,8 @@ from .collector import BatchEvidence
 
 WHOLE = 0.75
 """A hit that covers less of an instance than this may have missed one of its domains."""
+FRAGMENT = 0.9
+"""A query that is aligned this far is a piece of its hit, and no other protein."""
 MIN_DOMAIN = 80
 """The fewest residues that could hold the missed domain."""
 MIN_SHARE = 0.1
@@ -19,15 +17,15 @@ MIN_SHARE = 0.1
 DOUBTFUL = 0.45
 
 
-def ceiling(evidence: BatchEvidence) -> Floats:
-    """A distant match may have lost the activity, and a partial one may lack the active domain."""
-    pairs, hits = evidence.pairs, evidence.hit_table
-    by_distance = np.interp(hits.bits * hits.identity, [0, 15, 25], [0.5, 0.8, 1])
+def ceiling_of_shared_domains(evidence: BatchEvidence) -> Floats:
+    """Where two proteins share one domain and differ in the rest, the activity may lie there."""
+    hits = evidence.hit_table
     by_coverage = np.interp(hits.subject_coverage, [0.33, 0.5, 0.6], [DOUBTFUL, 0.8, 1])
-    limits = np.minimum(by_distance, np.where(hits.subject_left >= MIN_DOMAIN, by_coverage, 1))
-    # A class that no hit is an instance of rests on the annotation of the best hit.
-    own = pairs.votes_of(evidence.voters).of_first(limits)
-    return np.where(own > 0, own, limits[pairs.query, 0])
+    is_one_domain = (hits.subject_left >= MIN_DOMAIN) & (hits.query_coverage < FRAGMENT)
+    limits = evidence.pairs.votes_of(evidence.voters).of_first(
+        np.where(is_one_domain, by_coverage, 1)
+    )
+    return np.where(limits > 0, limits, 1)
 
 
 def rests_on_fusions(evidence: BatchEvidence) -> Flags:
