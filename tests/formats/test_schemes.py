@@ -59,7 +59,7 @@ def test_a_table_can_give_several_parents(tmp_path):
 def test_obo(tmp_path):
     found = scheme(tmp_path, OBO)
     assert (found.notation, found.release, len(found)) == ("ontology", "2021-12-15", 5)
-    assert found["GO:0000002"] == ("GO:0000002", "left, or so", ("GO:0000001",), "process")
+    assert found["GO:0000002"] == ("GO:0000002", "left, or so", ("GO:0000001",), "process", ())
     assert found["GO:0000003"].parents == ("GO:0000001", "GO:0000002")
     successor = ("GO:0000002",)
     assert found.replaced == {"GO:0000090": successor, "GO:0000091": (), "GO:0000092": successor}
@@ -80,7 +80,7 @@ def test_enzyme_files(tmp_path):
     )
     found = scheme(tmp_path, ENZCLASS + ENZYME + more)
     assert (found.notation, found.release) == ("ec", "05-Feb-2025")
-    assert found["3.2.-.-"] == ("3.2.-.-", "Glycosylases", ("3.-.-.-",), "")
+    assert found["3.2.-.-"] == ("3.2.-.-", "Glycosylases", ("3.-.-.-",), "", ())
     assert found["4.2.2.n1"].name == "A long-winded name"
     assert found.lineage("7.1.2.2") == {"7.1.2.2", "7.1.2.-", "7.1.-.-", "7.-.-.-"}
     assert found.replaced == {
