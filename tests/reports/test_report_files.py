@@ -1,12 +1,14 @@
 """The `report` command and the class matrix. What the pages show is in test_report_pages.py."""
 
+import os
 import subprocess
 import sys
 
 import openpyxl
 import pytest
-from support import MYCOPLASMA, cache, hits_file, mutated
+from support import MYCOPLASMA, cache, hits_file, mutated, protein
 
+import funclass_db
 from funclass_db.errors import InputError
 from funclass_db.evaluation.results import Evaluation
 from funclass_db.reports.comparison import class_matrix
@@ -122,3 +124,12 @@ def test_20000_proteins_on_go_would_fit_in_15_megabytes(db, shared, tmp_path):
     assert run.info.called > 300
     a_protein = (sizes[1] - sizes[0]) / (len(proteome) - 1)
     assert sizes[0] + 20_000 * a_protein < 15_000_000
+
+
+def test_a_latin_1_database_name_and_message_are_written_as_text(tmp_path):
+    name = os.fsdecode(b"caf\xe9")
+    with funclass_db.open(tmp_path / f"{name}.db") as db:
+        base = db.train("b", {"a": "X"}, sequences={"a": protein(1)}, message=name)
+        assert base.info.message.encode().startswith(b"caf")
+        db.report(base.classify({"q": protein(1)}, method="vote").number, tmp_path / "r.html")
+    assert (tmp_path / "r.html").read_text("utf-8").startswith("<!")
