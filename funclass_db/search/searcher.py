@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .. import limits
 from ..errors import InputError
 from ..records import Hit
+from ..settings import LISTED_SEQUENCES
 from ..support.parallel import usable_cores
 from . import layout, native
 from .index import Index
@@ -20,7 +21,7 @@ from .settings import choose_settings
 from .targets import Targets
 
 MAX_EVALUE = 1.0
-MAX_SEQUENCES = 32
+MAX_SEQUENCES = LISTED_SEQUENCES
 MAX_ROWS = 64
 """Neither cap counts the targets that are identical to the query."""
 
