@@ -46,6 +46,21 @@ class Entry:
     """Fields that the source cannot carry, which an import therefore leaves as they were."""
 
 
+class Region(NamedTuple):
+    """A stretch of a protein. Residues count from 1, and both ends belong to it."""
+
+    start: int
+    end: int
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start + 1
+
+    def overlap(self, other: "Region") -> int:
+        """The residues that the two share."""
+        return max(min(self.end, other.end) - max(self.start, other.start) + 1, 0)
+
+
 class Hit(NamedTuple):
     """One alignment of a query to an entry. Positions count from 1; 0 means not known."""
 
@@ -67,6 +82,14 @@ class Hit(NamedTuple):
     """The subject is one of the base's own proteins."""
 
     @property
+    def query_region(self) -> Region | None:
+        return _region(self.query_start, self.query_end)
+
+    @property
+    def subject_region(self) -> Region | None:
+        return _region(self.subject_start, self.subject_end)
+
+    @property
     def query_coverage(self) -> float | None:
         return _coverage(self.query_start, self.query_end, self.query_length)
 
@@ -75,8 +98,24 @@ class Hit(NamedTuple):
         return _coverage(self.subject_start, self.subject_end, self.subject_length)
 
 
+def _region(start: int, end: int) -> Region | None:
+    return Region(min(start, end), max(start, end)) if start else None
+
+
 def _coverage(start: int, end: int, length: int) -> float | None:
     return min((abs(end - start) + 1) / length, 1.0) if start and length else None
+
+
+class GeneLocation(NamedTuple):
+    """Where a protein is encoded in a user's DNA. Bases count from 1, and `start` <= `end`."""
+
+    contig: str
+    start: int
+    end: int
+    strand: int
+    """1 or -1."""
+    lacks_start: bool = False
+    lacks_stop: bool = False
 
 
 class SequenceRecord(NamedTuple):
@@ -87,6 +126,7 @@ class SequenceRecord(NamedTuple):
     description: str = ""
     line: int = 0
     problem: str = ""
+    location: GeneLocation | None = None
 
 
 class LabelRow(NamedTuple):
@@ -180,3 +220,5 @@ class ClassScores:
     """A few words on what the scores rest on, or on why there are none."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
     """Tables for `explain`, as JSON: title to a list of rows, each a dict of column to value."""
+    regions: Mapping[str, tuple[Region, ...]] = field(default_factory=dict)
+    """Where classes lie, the surest place first. A class that is left out has the whole protein."""

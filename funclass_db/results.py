@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .records import ClassScores, Hit
+from .records import ClassScores, Hit, Region
 from .scheme import Scheme
 from .settings import Settings
 
@@ -25,18 +25,24 @@ class Submission(NamedTuple):
     """None asks for the built-in search."""
 
 
-class Call(NamedTuple):
-    class_id: str
-    name: str
-    branch: str
-    confidence: float
-
-
 class BestHit(NamedTuple):
     subject: str = ""
     identity: float | None = None
     query_coverage: float | None = None
     subject_coverage: float | None = None
+
+
+class Call(NamedTuple):
+    class_id: str
+    name: str
+    branch: str
+    confidence: float
+    regions: tuple[Region, ...] = ()
+    """Where it lies, the surest place first. Empty if the query's length is not known."""
+    partial: bool = False
+    """The query is a fragment: it lacks much of what the protein that it matches has there."""
+    best_hit: BestHit = BestHit()
+    """The best of the hits that support it."""
 
 
 @dataclass(frozen=True, slots=True)

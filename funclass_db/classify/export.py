@@ -118,7 +118,7 @@ class Exporter:
             return
         context = self.run.number, self.run.base, self.run.version, self.run.finished or ""
         for each in self._outcomes():
-            for class_id, name, branch, confidence in each.calls or [("", "", "", None)]:
+            for class_id, name, branch, confidence, *_ in each.calls or [("", "", "", None)]:
                 called = each.submission.name, class_id, name, confidence, each.verdict.reason
                 yield Prediction(*called, *each.best_hit, branch, *context)
 

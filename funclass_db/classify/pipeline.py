@@ -16,8 +16,9 @@ from ..errors import InputError
 from ..evidence.base_view import BaseView
 from ..evidence.homology import without_same_hits
 from ..evidence.sources import Sources
-from ..methods.calling import calls, threshold
+from ..methods.calling import threshold
 from ..methods.cutoffs import Cutoffs
+from ..methods.placing import placed_calls
 from ..methods.protocol import BELOW_THRESHOLD, InfersTaxon, Method
 from ..methods.registry import declared, for_method, refuse_unused
 from ..records import HOMOLOGY, ClassScores, PathLike, Query, digest_of
@@ -240,13 +241,15 @@ def _outcomes(
     queries = without_same_hits(batch.queries, view) if settings.ignore_same else batch.queries
     usable = [query for query in queries if not query.problem]
     predicted = iter(Cutoffs(view, settings).apply(usable, method.predict(usable)))
-    results, at_least = [], threshold(settings)
-    for submission, query in zip(batch.submissions, queries, strict=True):
-        scored = ClassScores(reason=query.problem) if query.problem else next(predicted)
-        called = calls(scored.scores, view.scheme, at_least)
-        if scored.scores and not called:
-            scored = replace(scored, reason=BELOW_THRESHOLD)
-        results.append(sources.store(query, Outcome(submission, called, scored, BestHit())))
+    scored = [ClassScores(reason=q.problem) if q.problem else next(predicted) for q in queries]
+    calls = placed_calls(view, queries, scored, threshold(settings))
+    results = []
+    for submission, query, scores, called in zip(
+        batch.submissions, queries, scored, calls, strict=True
+    ):
+        if scores.scores and not called:
+            scores = replace(scores, reason=BELOW_THRESHOLD)
+        results.append(sources.store(query, Outcome(submission, called, scores, BestHit())))
     return results
 
 

@@ -7,17 +7,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ..base import Base
-from ..errors import InputError, NotFoundError
-from ..formats.output.tables import cell_text, format_of, guarded
-from ..results import PREDICTION_COLUMNS, Decision, RunInfo
+from ..errors import InputError
+from ..formats.output.tables import cell_text
+from ..results import PREDICTION_COLUMNS, RunInfo
 from ..run import Run
-from ..scheme import full_title
 from ..settings import Settings
-from .app import Message, Output, RunNumber, TableFormat, checked_output, command, database
+from .app import Output, RunNumber, TableFormat, checked_output, command, database
 from .classify import RunFormat, Slim, TaxonId, call_title, write_run
-from .terminal import ask, clear_progress, draw, say, show, wants_table
-from .train import tell_change
+from .terminal import clear_progress, draw, show, wants_table
 
 
 @command()
@@ -163,81 +160,6 @@ def show_explanation(run: Run, query: str, format: str | None) -> None:
             print(f"# {title}")
             show(columns, rows, "tsv", None)
             print()
-
-
-@command()
-def review(
-    run: RunNumber,
-    decisions: Annotated[
-        str | None,
-        typer.Option("--apply", metavar="FILE", help="Train on the decisions in this table."),
-    ] = None,
-    prompt: Annotated[bool, typer.Option("--prompt", help="Decide each call at a prompt.")] = False,
-    count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many calls.")] = 20,
-    message: Message = "",
-    format: TableFormat = None,
-    output: Output = None,
-) -> None:
-    """List a run's least certain calls, and accept or correct them.
-
-    A decision is `accept`, `none` (it has no class), the right class, or `new:` and a new class.
-    Undecided calls are ignored. The result is the base's next version.
-
-    \b
-    Examples:
-      funclass review 1 --prompt
-      funclass review 1 -n 50 -o review.xlsx
-      funclass review 1 --apply review.xlsx
-    """
-    from ..training.review import COLUMNS, refuse_to_overwrite_decisions, review_rows
-
-    if (decisions is not None) + prompt + bool(output or format) > 1:
-        raise InputError("choose one: list the calls (-o, --format), --apply or --prompt")
-    with database() as db:
-        if decisions is not None:
-            tell_change(db.review(run, decisions, message=message))
-        elif prompt:
-            answers = _ask(db.run(run), db.base(db.run(run).info.base), count)
-            tell_change(db.review(run, answers, message=message))
-        else:
-            if path := checked_output(output):
-                refuse_to_overwrite_decisions(path)
-            rows = review_rows(db.run(run).least_certain(count))
-            if path and (format or format_of(path)) == "tsv":  # this one is bound for a spreadsheet
-                rows = (tuple(map(_spreadsheet_cell, row)) for row in rows)
-            show(COLUMNS, rows, format, path)
-
-
-def _spreadsheet_cell(value: object) -> str:
-    text = guarded(value)
-    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
-
-
-def _ask(run: Run, base: Base, count: int) -> list[Decision]:
-    from ..training.review import check_decision
-
-    say(
-        "accept or ok; none: no class; a class: correct it; ?: explain; Enter: skip; q: finish",
-        always=True,
-    )
-    answers: list[Decision] = []
-    for call in run.least_certain(count):
-        question = f"{call.query}: {full_title(call.class_id, call.name)} ({call.confidence}) >"
-        while True:
-            answer = ask(question)
-            if answer is None or answer.lower() == "q":
-                return answers
-            if answer == "?":
-                show_explanation(run, call.query, "table")
-                continue
-            try:
-                check_decision(answer, base.scheme)
-            except NotFoundError as error:
-                say(str(error), style="yellow", always=True)
-                continue
-            answers.append(Decision(call.query, answer, call.class_id))
-            break
-    return answers
 
 
 @command()

@@ -1,8 +1,6 @@
-"""From format 1 to 2: taxon constraints, backgrounds and cut-offs."""
+"""What format 2 adds to bases: taxon constraints, backgrounds and cut-offs."""
 
-from .sqlite_file import SqliteFile
-
-_STATEMENTS = (
+STATEMENTS = (
     """CREATE TABLE "scheme_taxon" ("scheme_class_id" INTEGER NOT NULL, "relation" TEXT NOT NULL,
          "taxon" TEXT NOT NULL, PRIMARY KEY ("scheme_class_id", "relation", "taxon"),
          FOREIGN KEY ("scheme_class_id") REFERENCES "scheme_class" ("id") ON DELETE CASCADE)
@@ -25,8 +23,3 @@ _STATEMENTS = (
     'CREATE INDEX "version_background_id" ON "version" ("background_id")',
     'CREATE INDEX "version_cutoff_set_id" ON "version" ("cutoff_set_id")',
 )
-
-
-def migrate(file: SqliteFile) -> None:
-    for statement in _STATEMENTS:
-        file.rows(statement)

@@ -1,0 +1,3 @@
+"""What format 2 adds to runs."""
+
+STATEMENTS: tuple[str, ...] = ()

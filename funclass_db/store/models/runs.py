@@ -1,0 +1,132 @@
+"""Runs and evaluations."""
+
+from peewee import (
+    BlobField,
+    BooleanField,
+    CompositeKey,
+    FloatField,
+    ForeignKeyField,
+    IntegerField,
+    TextField,
+)
+from playhouse.sqlite_ext import AutoIncrementField  # type: ignore[import-untyped]
+
+from .bases import (
+    VersionRow,
+)
+from .jobs import worker
+from .reference import (
+    SequenceRow,
+    SnapshotRow,
+    TermListRow,
+)
+from .schemes import (
+    SchemeClassRow,
+)
+from .table import Table, owner, ref
+
+
+class RunRow(Table):
+    """It has no `finished` until its last query is stored."""
+
+    id = AutoIncrementField()
+    version = ref(VersionRow, backref="runs")
+    snapshot = ref(SnapshotRow, backref="runs")
+    method = TextField()
+    method_revision = IntegerField()
+    settings = TextField()
+    source = TextField()
+    input_digest = TextField(index=True)
+    search = BlobField()
+    own_search = BlobField()
+    queries = IntegerField()
+    called = IntegerField()
+    started = TextField()
+    finished = TextField(null=True)
+    job = worker()
+
+
+class HitListRow(Table):
+    """The hits of a sequence under one `search`, or without one, hits that a user gave."""
+
+    search = BlobField(null=True)
+    sequence = ref(SequenceRow, null=True, index=False)
+
+    class Meta:
+        indexes = ((("sequence", "search"), True),)
+
+
+class HitRow(Table):
+    hit_list = owner(HitListRow, "hits")
+    rank = IntegerField()
+    subject = TextField()
+    evalue = FloatField()
+    bits = FloatField()
+    identity = FloatField()
+    length = IntegerField()
+    query_start = IntegerField()
+    query_end = IntegerField()
+    subject_start = IntegerField()
+    subject_end = IntegerField()
+    query_length = IntegerField()
+    subject_length = IntegerField()
+    mismatches = IntegerField()
+    gap_openings = IntegerField()
+    private = BooleanField()
+
+    class Meta:
+        primary_key = CompositeKey("hit_list", "rank")
+        without_rowid = True
+
+
+class QueryRow(Table):
+    """One protein of a run: what was given, and the best hit that counted."""
+
+    run = owner(RunRow, "query_rows")
+    position = IntegerField()
+    name = TextField()
+    description = TextField()
+    problem = TextField()
+    sequence = ref(SequenceRow, null=True, backref="queries")
+    accession = TextField()
+    scanned = BooleanField()
+    domains = ref(TermListRow, null=True)
+    searched = BooleanField()
+    hits = ref(HitListRow, null=True)
+    own_hits = ref(HitListRow, null=True)
+    ignored = ref(TermListRow, null=True)
+    reason = TextField()
+    best_hit = TextField()
+    identity = FloatField(null=True)
+    query_coverage = FloatField(null=True)
+    subject_coverage = FloatField(null=True)
+
+    class Meta:
+        indexes = ((("run", "position"), True), (("name", "run"), True))
+
+
+class EvidenceRow(Table):
+    """Every class's score, and the tables that explain them, each as zlib-compressed JSON."""
+
+    query = ForeignKeyField(QueryRow, primary_key=True, backref="evidence", on_delete="CASCADE")
+    scores = BlobField()
+    tables = BlobField()
+
+
+class PredictionRow(Table):
+    query = owner(QueryRow, "predictions")
+    rank = IntegerField()
+    scheme_class = ref(SchemeClassRow, backref="predictions")
+    confidence = FloatField()
+
+    class Meta:
+        primary_key = CompositeKey("query", "rank")
+        without_rowid = True
+
+
+class EvaluationRow(Table):
+    id = AutoIncrementField()
+    version = ref(VersionRow, backref="evaluations")
+    summary = TextField()
+    results = TextField()
+    created = TextField()
