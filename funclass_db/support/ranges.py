@@ -1,0 +1,21 @@
+"""Limit a list of hits for each part of the query, so that no domain crowds another out."""
+
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Sequence
+
+
+def capped_by_range(starts: Sequence[int], ends: Sequence[int], limit: int) -> list[int]:
+    """The places of the ranges, best first, whose middle fewer than `limit` better ones cover.
+
+    >>> capped_by_range([1, 5, 10, 200], [100, 90, 95, 300], 2)
+    [0, 1, 3]
+    """
+    kept = list(range(min(limit, len(starts))))
+    opened, closed = sorted(starts[:limit]), sorted(ends[:limit])
+    for place in range(limit, len(starts)):
+        middle = (starts[place] + ends[place]) // 2
+        if bisect_right(opened, middle) - bisect_left(closed, middle) < limit:
+            kept.append(place)
+            insort(opened, starts[place])
+            insort(closed, ends[place])
+    return kept
