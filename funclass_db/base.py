@@ -9,7 +9,7 @@ from .records import Cutoff, Instance, PathLike
 from .results import ClassCount, count_classes
 from .run import Run
 from .scheme import Scheme
-from .settings import Choices, Settings
+from .settings import Choices
 from .store import versions
 from .store.committing import LeftOut
 from .store.connection import Store
@@ -108,7 +108,7 @@ class Base:
         `sequences`: a file, SeqRecords, or a dict by name.
         `hits`: another aligner's output, in place of the built-in search.
         `accessions`: a file or a list of cached entries, to classify from their own annotation.
-        `interpro`: InterProScan's output for the queries.
+        `interpro`: InterProScan's output for the queries, or HMMER's `--domtblout`.
         `snapshot`: the number of an earlier state of the reference.
         `fetch`: download the entries that `hits` or `accessions` name and the cache lacks.
         `threads`: the cores to use; all by default.
@@ -126,6 +126,8 @@ class Base:
             is read from the file or inferred from the hits; "none" rules nothing out.
         `ignore_same`: drop hits and instances with the query's accession or exact sequence.
         `sensitive`: search harder for remote homologues.
+        `profiles`: find the domains of queries and instances with this library of HMMER profiles:
+            a file, or "pfam" for the one that `Database.fetch` got.
         `feature_selection`: for svm, smo and adaboost, select among the InterPro ids.
         `weighted_interpro`: for the same methods, weigh the ids by their correlation with the
             class.
@@ -136,15 +138,16 @@ class Base:
 
         if fetch and snapshot is not None:
             raise InputError("--fetch adds to the newest snapshot, so it cannot go with --snapshot")
-        inputs = Inputs(sequences, hits, accessions, interpro)
+        inputs = Inputs(sequences=sequences, hits=hits, accessions=accessions, interpro=interpro)
         how = Execution(threads, resume, side_file, self._unversioned)
         download = None
         if fetch:
             from .reference.fetching import fetch_missing  # slow to load
 
             download = partial(fetch_missing, self._store)
-        store, info = classify(self._content, inputs, Settings(**settings), how, snapshot, download)
-        return Run(self._store.close_with_this(store), info, [self._store.path, *inputs.paths])
+        store, info = classify(self._content, inputs, settings, how, snapshot, download)
+        read = [self._store.path, *inputs.paths, settings.get("profiles")]
+        return Run(self._store.close_with_this(store), info, filter(None, read))
 
     def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
         """Write this version to `output`, a file or a stream, for `Database.import_base`.

@@ -1,6 +1,7 @@
 """The choices that a prediction depends on."""
 
 from dataclasses import dataclass
+from os import PathLike
 from typing import Literal, TypedDict
 
 from .errors import InputError, NotFoundError
@@ -9,7 +10,7 @@ Accuracy = Literal["high", "medium", "low"]
 THRESHOLDS: dict[Accuracy, float] = {"high": 0.8, "medium": 0.5, "low": 0.2}
 
 NO_TAXON = "none"
-SEARCH_REVISION = 1
+SEARCH_REVISION = 2
 """Raised whenever the same query and targets may give other hits."""
 LISTED_SEQUENCES = 32
 """The most distinct sequences that a search lists for one query."""
@@ -62,3 +63,4 @@ class Choices(TypedDict, total=False):
     feature_selection: bool
     weighted_interpro: bool
     min_proteins: int
+    profiles: str | PathLike[str] | None

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import progress
 from ..errors import InputError
@@ -62,13 +62,13 @@ class Execution:
 def classify(
     content: Content,
     inputs: Inputs,
-    settings: Settings,
+    choices: Choices,
     how: Execution,
     snapshot: int | None = None,
     fetch: Callable[[Collection[str]], Reference] | None = None,
 ) -> tuple[Store, RunInfo]:
     """The finished run, and the file that holds it."""
-    _check_settings(settings)
+    settings = _chosen(Settings(), choices)
     with spool() as queries:
         reader = InputReader(queries, content, Reference(content.store, snapshot), fetch)
         reader.read(inputs)
@@ -82,10 +82,9 @@ def reclassify(
     run: RunInfo, content: Content, changes: Choices, how: Execution
 ) -> tuple[Store, RunInfo]:
     kept = for_method(run.settings, changes.get("method", run.settings.method))
-    settings = replace(
-        replace(kept, min_confidence=None) if "accuracy" in changes else kept, **changes
+    settings = _chosen(
+        replace(kept, min_confidence=None) if "accuracy" in changes else kept, changes
     )
-    _check_settings(settings)
     store = content.store
     work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
     work.hits_are_stored = settings.sensitive == run.settings.sensitive
@@ -253,6 +252,11 @@ def _outcomes(
     return results
 
 
-def _check_settings(settings: Settings) -> None:
+def _chosen(defaults: Settings, choices: Choices) -> Settings:
+    given: dict[str, Any] = dict(choices)
+    if given.pop("profiles", None):
+        raise InputError("profiles cannot be scanned yet")
+    settings = replace(defaults, **given)
     declared(settings.method, controls=False)
     refuse_unused(settings, [settings.method])
+    return settings
