@@ -14,7 +14,6 @@ from .progress import log
 from .records import Cutoff, Entry, Hit, PathLike
 from .results import Decision, Prediction, RunInfo
 from .run import Run
-from .scheme import Scheme
 from .settings import Choices
 from .store import checking, evaluations, reference, runs, snapshots, sweeping, versions
 from .store.committing import Committed
@@ -22,7 +21,6 @@ from .store.connection import Store
 from .store.content import Content
 from .store.jobs import job
 from .store.snapshots import SnapshotInfo
-from .support.files import as_path
 from .training.differences import summarise
 from .words import Words
 
@@ -32,9 +30,9 @@ if TYPE_CHECKING:
     from .evaluation.evaluate import EvaluationOptions
     from .evaluation.results import Evaluation
     from .reference.importing import ImportReport
-    from .training.annotation_labels import Source
     from .training.history import OnConflict
     from .training.inputs import Labels
+    from .training.request import TrainOptions
 
 
 class Database:
@@ -92,7 +90,8 @@ class Database:
     def fetch(self, *what: str, query: str | None = None) -> list["ImportReport"]:
         """Download and import, with a report for each download.
 
-        `what`: any of "swissprot", "go", "ec" and "interpro2go", or UniProt accessions.
+        `what`: any of "swissprot", "go", "ec", "interpro2go" and "pfam" (Pfam's profiles with
+            their InterPro mapping), or UniProt accessions.
         `query`: a search in UniProt's syntax, whose results are fetched too.
         """
         from .reference.fetching import fetch
@@ -136,27 +135,14 @@ class Database:
         return versions.history(self._store, name)
 
     def train(
-        self,
-        name: str,
-        labels: "Labels | None" = None,
-        *,
-        source: "Source | None" = None,
-        scheme: PathLike | Scheme | None = None,
-        sequences: "Sequences | None" = None,
-        background: "Sequences | None" = None,
-        add: bool = False,
-        replace: bool = False,
-        strict: bool = False,
-        column: str | None = None,
-        evidence: str = "experimental",
-        keep_indirect: bool = False,
-        words: str = "",
-        fetch: bool = False,
-        message: str = "",
+        self, name: str, labels: "Labels | None" = None, **options: Unpack["TrainOptions"]
     ) -> Base:
         """Set the classes of some proteins in the base `name`, which is made if it is new.
 
         `labels`: a file, or a dict of protein to a class, a list of classes, or None for no class.
+
+        The `options` are:
+
         `source`: "ec", "go" or "location", to take the labels from the cached entries instead.
         `scheme`: the classes, as a file, a `Scheme`, or "go" or "ec" for a cached one. Without
             labels, it moves the base to that scheme.
@@ -173,48 +159,9 @@ class Database:
         `fetch`: download the labelled entries that are not cached.
         `message`: a note for the log.
         """
-        from .training.inputs import (
-            background_from,
-            label_rows,
-            own_entries,
-            scheme_from,
-            uncached_keys,
-        )
-        from .training.train import TrainingSet, train
+        from .training.request import train_on
 
-        if add and replace:
-            raise InputError("choose --add or --replace, not both")
-        if labels is not None and source:
-            raise InputError("give a labels file or --from, not both")
-        if labels is None and not source:
-            if replace or sequences or not (scheme or words or background is not None):
-                raise InputError("give a labels file, or --from ec, go or location")
-            if add or fetch or keep_indirect or evidence != "experimental":
-                raise InputError("--add, --fetch, --evidence and --keep-indirect need labels")
-            self.base(name)
-        path = as_path(labels)
-        if column is not None and not path:
-            raise InputError("--column chooses a column of a labels file, and none is given")
-        training_set = TrainingSet(
-            [] if labels is None else label_rows(labels, column),
-            path,
-            source or "",
-            scheme_from(self._store, scheme),
-            {} if sequences is None else own_entries(sequences),
-            "add" if add else "replace" if replace else "set",
-            strict,
-            evidence,
-            keep_indirect,
-            words,
-            background=background_from(background),
-        )
-        if fetch:
-            from .reference.fetching import fetch_missing  # slow to load
-
-            missing = uncached_keys(reference.Reference(self._store), training_set.rows)
-            fetch_missing(self._store, set(missing) - training_set.own.keys())
-        origin = f"train --from {source}" if source else f"train {Path(path or '').name}".strip()
-        return self._made(train(self._store, name, training_set, origin, message))
+        return self._made(train_on(self._store, name, labels, **options))
 
     def untrain(self, name: str, accessions: Iterable[str], *, message: str = "") -> Base:
         """Remove instances from the base `name`.

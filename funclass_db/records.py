@@ -140,6 +140,10 @@ class LabelRow(NamedTuple):
     evidence: str = ""
     qualifiers: tuple[str, ...] = ()
     """GAF qualifiers, such as `NOT` and `contributes_to`."""
+    region: Region | None = None
+    """The part of the protein that carries the class, where the file says."""
+    note: str = ""
+    """A curator's remark, which stays with the label."""
 
 
 class Instance(NamedTuple):

@@ -11,10 +11,12 @@ from collections.abc import Sequence
 from ..errors import FunclassError
 from . import (
     bases,
+    classes,
     classify,
     cluster,
     demo,
     evaluate,
+    history,
     reference,
     report,
     review,
@@ -32,6 +34,8 @@ _GROUPS = (
     reference,
     bases,
     train,
+    history,
+    classes,
     words,
     classify,
     runs,

@@ -43,11 +43,15 @@ def import_(
 def fetch(
     what: Annotated[
         list[str] | None,
-        typer.Argument(metavar="swissprot | go | ec | interpro2go | ACCESSION", show_default=False),
+        typer.Argument(
+            metavar="swissprot | go | ec | interpro2go | pfam | ACCESSION", show_default=False
+        ),
     ] = None,
     query: Annotated[str | None, typer.Option(metavar="TEXT", help="A UniProt query.")] = None,
 ) -> None:
     """Download into the cache, recording the release.
+
+    `pfam` is Pfam's profiles with their InterPro mapping.
 
     \b
     Examples:

@@ -11,9 +11,9 @@ from ..results import Decision
 from ..run import Run
 from ..scheme import full_title
 from .app import Message, Output, RunNumber, TableFormat, checked_output, command, database
+from .changes import tell_change
 from .runs import show_explanation
 from .terminal import ask, say, show
-from .train import tell_change
 
 
 @command()

@@ -12,7 +12,8 @@ from ..scheme import Scheme
 from ..store.entries import load_entries
 from ..support.files import as_path
 from ..training.inputs import Labels, label_rows, own_entries
-from ..training.train import TrainingSet, dry_run
+from ..training.train import dry_run
+from ..training.training_set import TrainingSet
 from .trials import Protein
 
 if TYPE_CHECKING:

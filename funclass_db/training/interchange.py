@@ -22,7 +22,8 @@ from ..support.annotation_text import description, recognisable_words
 from ..support.batching import batched
 from ..support.files import file_names, is_sqlite, text_file, whole_file
 from .history import refuse_existing
-from .train import TrainingSet, train
+from .train import train
+from .training_set import TrainingSet
 
 
 def text_instances(content: Content) -> Iterator[TextInstance]:

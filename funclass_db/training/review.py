@@ -19,7 +19,8 @@ from ..store.committing import Committed
 from ..store.connection import Store
 from ..store.content import Content
 from ..store.reference import Reference
-from .train import TrainingSet, train
+from .train import train
+from .training_set import TrainingSet
 
 COLUMNS = ("run", "query", "class", "name", "confidence", "best_hit", "identity", "decision")
 _ACCEPT = {"accept", "ok", "yes"}  # no single letters: they are classes in schemes such as COG

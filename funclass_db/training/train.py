@@ -1,18 +1,16 @@
 """Labels into a base."""
 
-import shlex
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from .. import progress
 from ..errors import InputError
 from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel
 from ..formats.schemes.notation import over_limit
 from ..limits import MAX_NAME_LENGTH
-from ..records import Entry, LabelRow, PathLike
-from ..reference.identifiers import NOT_CACHED, Keys, fetch_command, identify, why_not
+from ..records import LabelRow
+from ..reference.identifiers import Keys, identify, why_not
 from ..scheme import Scheme, too_long
 from ..store import versions, words
 from ..store.backgrounds import new_background
@@ -24,31 +22,8 @@ from ..support.files import printable
 from .annotation_labels import AnnotationFilter, own_labels
 from .proteins import resolve_proteins
 from .scheme_choice import carry_over, starting_scheme
-from .similar_classes import similar_classes
-
-Mode = Literal["set", "overwrite", "add", "replace"]
-"""`overwrite` is `set` in which a negative does erase classes: a curator has said so."""
-
-
-@dataclass
-class TrainingSet:
-    """What to train, and how."""
-
-    rows: Sequence[LabelRow] = ()
-    path: PathLike | None = None
-    source: str = ""
-    scheme: Scheme | None = None
-    own: Mapping[str, Entry] = field(default_factory=dict)
-    """Proteins that need not be in the reference, by the key that the rows use."""
-    mode: Mode = "set"
-    strict: bool = False
-    evidence: str = "experimental"
-    keep_indirect: bool = False
-    collection: str = ""
-    words: frozenset[str] | None = None
-    """For a new base without a collection; by default they are built from the cached names."""
-    background: frozenset[str] | None = None
-    """Its sequences. None keeps the base's, and an empty set removes it."""
+from .training_set import TrainingSet
+from .unusable_rows import advise, require_usable
 
 
 def train(
@@ -132,11 +107,13 @@ class _Trainer:
 
         progress.report("Finding the proteins", 0)
         proteins = resolve_proteins(draft, reference, {row.keys for row in rows}, training_set.own)
-        labelled = _by_protein(rows, proteins, resolver, draft.left_out)
+        labelled, unusable = _by_protein(rows, proteins, resolver)
+        draft.left_out += unusable
         draft.scheme = resolver.scheme()
         draft.notes += keep.notes(is_ontology=draft.scheme.notation == "ontology")
-        self._remark(draft, resolver)
-        self._check(draft, usable=bool(labelled) or not given)
+        draft.replaced = resolver.replaced
+        advise(self._name, draft, resolver)
+        require_usable(draft, training_set, rows, unusable, given=len(given))
 
         if head and not is_whole:
             before = head.members(labelled)
@@ -191,42 +168,17 @@ class _Trainer:
         is_negative = not classes and (given_labels.labels or old)
         return allowed if allowed or is_negative else None
 
-    def _remark(self, draft: Draft, resolver: ClassResolver) -> None:
-        draft.replaced = resolver.replaced
-        for new, other in similar_classes(draft.scheme, resolver.new):
-            command = shlex.join(["funclass", "classes", "merge", self._name, new, other])
-            draft.notes.append(f"'{new}' looks like '{other}'. To make them one: {command}")
-        if draft.scheme.notation == "ec" and not (draft.closed_scheme or draft.parent):
-            command = shlex.join(["funclass", "train", self._name, "--scheme", "ec"])
-            draft.notes.append(f"To name the EC classes: funclass fetch ec && {command}")
-        if missing := {row.key for row in draft.left_out if row.cause.endswith(NOT_CACHED)}:
-            draft.notes.append(
-                f"Proteins not cached: {len(missing):,}. Try {fetch_command(missing)}"
-            )
-
-    def _check(self, draft: Draft, *, usable: bool) -> None:
-        if usable and not (draft.left_out and self._training_set.strict):
-            return
-        cause = "--strict allows none to be left out" if usable else "no row can be trained on"
-        if not draft.left_out:
-            raise InputError(". ".join([cause, *draft.notes]), self._training_set.path)
-        line, key, label, why = draft.left_out[0]
-        more = f", and {len(draft.left_out) - 1:,} more" if draft.left_out[1:] else ""
-        hint = f". {draft.notes[-1]}" if why.endswith(NOT_CACHED) else ""
-        raise InputError(
-            f"{key} '{label}': {why}{more}; {cause}{hint}", self._training_set.path, line
-        )
-
 
 def _by_protein(
     rows: list[LabelRow],
     proteins: Mapping[Keys, StoredInstance | str],
     resolver: ClassResolver,
-    left_out: list[LeftOut],
-) -> dict[str, _ProteinLabels]:
+) -> tuple[dict[str, _ProteinLabels], list[LeftOut]]:
     labelled: dict[str, _ProteinLabels] = {}
+    left_out = []
     resolve = cache(resolver.resolve)
-    for keys, label, line, _, qualifiers in rows:
+    for row in rows:
+        keys, label, line = row.keys, row.label, row.line
         protein = proteins[keys]
         if isinstance(protein, str):
             left_out.append(LeftOut(line, keys[0], label, f"protein {protein}"))
@@ -239,8 +191,8 @@ def _by_protein(
         if protein.accession not in labelled:
             labelled[protein.accession] = _ProteinLabels(protein, set(), set())
         given_labels = labelled[protein.accession]
-        (given_labels.denied if "NOT" in qualifiers else given_labels.labels).add(class_id)
-    return labelled
+        (given_labels.denied if "NOT" in row.qualifiers else given_labels.labels).add(class_id)
+    return labelled, left_out
 
 
 def _keeping_record(

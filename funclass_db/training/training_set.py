@@ -1,0 +1,32 @@
+"""What to train a base on, once it has been read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..records import Entry, LabelRow, PathLike
+from ..scheme import Scheme
+
+Mode = Literal["set", "overwrite", "add", "replace"]
+"""`overwrite` is `set` in which a negative does erase classes: a curator has said so."""
+
+
+@dataclass
+class TrainingSet:
+    """What to train, and how."""
+
+    rows: Sequence[LabelRow] = ()
+    path: PathLike | None = None
+    source: str = ""
+    scheme: Scheme | None = None
+    own: Mapping[str, Entry] = field(default_factory=dict)
+    """Proteins that need not be in the reference, by the key that the rows use."""
+    mode: Mode = "set"
+    strict: bool = False
+    evidence: str = "experimental"
+    keep_indirect: bool = False
+    collection: str = ""
+    words: frozenset[str] | None = None
+    """For a new base without a collection; by default they are built from the cached names."""
+    background: frozenset[str] | None = None
+    """Its sequences. None keeps the base's, and an empty set removes it."""
