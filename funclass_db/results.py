@@ -43,6 +43,7 @@ class Call(NamedTuple):
     """The query is a fragment: it lacks much of what the protein that it matches has there."""
     best_hit: BestHit = BestHit()
     """The best of the hits that support it."""
+    hit_name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,8 @@ class Outcome:
     """The hits among instances that the reference lacks."""
     ignored: tuple[str, ...] = ()
     """The subjects of the hits that `ignore_same` dropped."""
+    hit_name: str = ""
+    """The name of the entry behind `best_hit`."""
 
 
 class Prediction(NamedTuple):
@@ -79,6 +82,13 @@ class Prediction(NamedTuple):
     base: str
     version: int
     date: str
+    start: int | None = None
+    end: int | None = None
+    """Of the surest region of the class. Residues count from 1, and both ends belong to it."""
+    partial: bool | None = None
+    description: str = ""
+    """The query's."""
+    hit_name: str = ""
 
 
 PREDICTION_COLUMNS = ("query", "class", *Prediction._fields[2:])

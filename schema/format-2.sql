@@ -72,6 +72,10 @@ CREATE INDEX "evaluation_version_id" ON "evaluation" ("version_id");
 
 CREATE TABLE "evidence" ("query_id" INTEGER NOT NULL PRIMARY KEY, "scores" BLOB NOT NULL, "tables" BLOB NOT NULL, FOREIGN KEY ("query_id") REFERENCES "query" ("id") ON DELETE CASCADE);
 
+CREATE TABLE "further_region" ("query_id" INTEGER NOT NULL, "rank" INTEGER NOT NULL, "place" INTEGER NOT NULL, "start" INTEGER NOT NULL, "end" INTEGER NOT NULL, PRIMARY KEY ("query_id",
+  "rank",
+  "place"), FOREIGN KEY ("query_id") REFERENCES "query" ("id") ON DELETE CASCADE) WITHOUT ROWID;
+
 CREATE TABLE "hit" ("hit_list_id" INTEGER NOT NULL, "rank" INTEGER NOT NULL, "subject" TEXT NOT NULL, "evalue" REAL NOT NULL, "bits" REAL NOT NULL, "identity" REAL NOT NULL, "length" INTEGER NOT NULL, "query_start" INTEGER NOT NULL, "query_end" INTEGER NOT NULL, "subject_start" INTEGER NOT NULL, "subject_end" INTEGER NOT NULL, "query_length" INTEGER NOT NULL, "subject_length" INTEGER NOT NULL, "mismatches" INTEGER NOT NULL, "gap_openings" INTEGER NOT NULL, "private" INTEGER NOT NULL, PRIMARY KEY ("hit_list_id",
   "rank"), FOREIGN KEY ("hit_list_id") REFERENCES "hit_list" ("id") ON DELETE CASCADE) WITHOUT ROWID;
 
@@ -112,14 +116,18 @@ CREATE UNIQUE INDEX "phrase_digest" ON "phrase" ("digest");
 
 CREATE INDEX "phrase_gist" ON "phrase" ("gist");
 
-CREATE TABLE "prediction" ("query_id" INTEGER NOT NULL, "rank" INTEGER NOT NULL, "scheme_class_id" INTEGER NOT NULL, "confidence" REAL NOT NULL, PRIMARY KEY ("query_id",
-  "rank"), FOREIGN KEY ("query_id") REFERENCES "query" ("id") ON DELETE CASCADE, FOREIGN KEY ("scheme_class_id") REFERENCES "scheme_class" ("id")) WITHOUT ROWID;
+CREATE TABLE "prediction" ("query_id" INTEGER NOT NULL, "rank" INTEGER NOT NULL, "scheme_class_id" INTEGER NOT NULL, "confidence" REAL NOT NULL, "start" INTEGER, "end" INTEGER, "partial" INTEGER, "best_hit" TEXT, "identity" REAL, "query_coverage" REAL, "subject_coverage" REAL, "hit_name_id" INTEGER, PRIMARY KEY ("query_id",
+  "rank"), FOREIGN KEY ("query_id") REFERENCES "query" ("id") ON DELETE CASCADE, FOREIGN KEY ("scheme_class_id") REFERENCES "scheme_class" ("id"), FOREIGN KEY ("hit_name_id") REFERENCES "phrase" ("id")) WITHOUT ROWID;
+
+CREATE INDEX "prediction_hit_name_id" ON "prediction" ("hit_name_id") WHERE ("hit_name_id" IS NOT NULL);
 
 CREATE INDEX "prediction_scheme_class_id" ON "prediction" ("scheme_class_id");
 
-CREATE TABLE "query" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "position" INTEGER NOT NULL, "name" TEXT NOT NULL, "description" TEXT NOT NULL, "problem" TEXT NOT NULL, "sequence_id" INTEGER, "accession" TEXT NOT NULL, "scanned" INTEGER NOT NULL, "domains_id" INTEGER, "searched" INTEGER NOT NULL, "hits_id" INTEGER, "own_hits_id" INTEGER, "ignored_id" INTEGER, "reason" TEXT NOT NULL, "best_hit" TEXT NOT NULL, "identity" REAL, "query_coverage" REAL, "subject_coverage" REAL, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE, FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id"), FOREIGN KEY ("domains_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("own_hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("ignored_id") REFERENCES "term_list" ("id"));
+CREATE TABLE "query" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "position" INTEGER NOT NULL, "name" TEXT NOT NULL, "description" TEXT NOT NULL, "problem" TEXT NOT NULL, "sequence_id" INTEGER, "accession" TEXT NOT NULL, "scanned" INTEGER NOT NULL, "domains_id" INTEGER, "searched" INTEGER NOT NULL, "hits_id" INTEGER, "own_hits_id" INTEGER, "ignored_id" INTEGER, "reason" TEXT NOT NULL, "best_hit" TEXT NOT NULL, "identity" REAL, "query_coverage" REAL, "subject_coverage" REAL, "hit_name_id" INTEGER, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE, FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id"), FOREIGN KEY ("domains_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("own_hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("ignored_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hit_name_id") REFERENCES "phrase" ("id"));
 
 CREATE INDEX "query_domains_id" ON "query" ("domains_id");
+
+CREATE INDEX "query_hit_name_id" ON "query" ("hit_name_id") WHERE ("hit_name_id" IS NOT NULL);
 
 CREATE INDEX "query_hits_id" ON "query" ("hits_id");
 
@@ -284,8 +292,13 @@ FROM query q JOIN hit h ON h.hit_list_id IN (q.hits_id, q.own_hits_id);
 
 CREATE VIEW predictions AS
 SELECT r.id AS run, b.label AS base, v.number AS version, r.method, r.finished AS date,
-  q.position, q.name AS query, c.key AS class, c.name, p.confidence, q.reason, q.best_hit,
-  q.identity, q.query_coverage, q.subject_coverage, s.residues AS sequence
+  q.position, q.name AS query, c.key AS class, c.name, p.confidence, q.reason,
+  CASE WHEN p.best_hit IS NULL THEN q.best_hit ELSE p.best_hit END AS best_hit,
+  CASE WHEN p.best_hit IS NULL THEN q.identity ELSE p.identity END AS identity,
+  CASE WHEN p.best_hit IS NULL THEN q.query_coverage ELSE p.query_coverage END AS query_coverage,
+  CASE WHEN p.best_hit IS NULL THEN q.subject_coverage ELSE p.subject_coverage END AS subject_coverage,
+  s.residues AS sequence, p.start, p."end", p.partial, q.description,
+  coalesce(hit_name.text, '') AS hit_name
 FROM run r
 JOIN version v ON v.id = r.version_id
 JOIN base b ON b.id = v.base_id
@@ -293,7 +306,18 @@ JOIN query q ON q.run_id = r.id
 LEFT JOIN prediction p ON p.query_id = q.id
 LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
 LEFT JOIN sequence s ON s.id = q.sequence_id
+LEFT JOIN phrase hit_name ON hit_name.id =
+  CASE WHEN p.best_hit IS NULL THEN q.hit_name_id ELSE p.hit_name_id END
 WHERE r.finished IS NOT NULL;
+
+CREATE VIEW regions AS
+SELECT q.run_id AS run, q.name AS query, c.key AS class, g.place, g.start, g."end"
+FROM (SELECT query_id, rank, 1 AS place, start, "end" FROM prediction WHERE start IS NOT NULL
+      UNION ALL SELECT query_id, rank, place, start, "end" FROM further_region) g
+JOIN prediction p USING (query_id, rank)
+JOIN query q ON q.id = p.query_id
+JOIN run r ON r.id = q.run_id AND r.finished IS NOT NULL
+JOIN scheme_class c ON c.id = p.scheme_class_id;
 
 CREATE VIEW runs AS
 SELECT r.id AS run, b.label AS base, v.number AS version, r.snapshot_id AS snapshot, r.method,

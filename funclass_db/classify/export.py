@@ -10,16 +10,18 @@ from ..formats.output import annotations
 from ..formats.output.tables import TABLE_FORMATS, format_of, save_table, write_table
 from ..methods.calling import calls, threshold
 from ..records import PathLike
-from ..results import PREDICTION_COLUMNS, Outcome, Prediction, RunInfo
+from ..results import PREDICTION_COLUMNS, Call, Outcome, Prediction, RunInfo
 from ..scheme import Scheme
 from ..store import outcomes, predictions, runs, snapshots
 from ..store.connection import Store
 from ..store.reference import Reference
 from ..support.batching import batched
 from ..support.files import as_path, text_file
+from ..support.ranges import capped_by_range
 
 FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, "genome")
-COLUMNS = PREDICTION_COLUMNS[: PREDICTION_COLUMNS.index("run")]
+_OF_RUN = slice(PREDICTION_COLUMNS.index("run"), PREDICTION_COLUMNS.index("date") + 1)
+COLUMNS = PREDICTION_COLUMNS[: _OF_RUN.start] + PREDICTION_COLUMNS[_OF_RUN.stop :]
 """One run's output says nothing of the run, so the same calls make the same file."""
 
 _BY_EXTENSION = {"faa": "fasta", **dict.fromkeys(("gb", "gbk", "gbff", "gff", "gff3"), "genome")}
@@ -76,6 +78,17 @@ def _slim_terms(path: PathLike, scheme: Scheme) -> frozenset[str]:
     return terms
 
 
+def _prediction(outcome: Outcome, call: Call | None, run: RunInfo) -> Prediction:
+    query, shown = outcome.submission, call or outcome
+    called = (call.class_id, call.name, call.confidence) if call else ("", "", None)
+    context = call.branch if call else "", run.number, run.base, run.version, run.finished or ""
+    start, end = call.regions[0] if call and call.regions else (None, None)
+    added = start, end, call.partial if call else None, query.description, shown.hit_name
+    return Prediction._make(
+        (query.name, *called, outcome.verdict.reason, *shown.best_hit, *context, *added)
+    )
+
+
 @dataclass
 class Exporter:
     store: Store
@@ -95,7 +108,7 @@ class Exporter:
         format = check_request(format, path, self._scheme, None, self.genome)
         refuse_unused(format, self.genome, self.taxon_id)
         never = (*inputs, self.store.path, self.slim, self.genome)
-        rows = (each[: len(COLUMNS)] for each in self.predictions())
+        rows = (each[: _OF_RUN.start] + each[_OF_RUN.stop :] for each in self.predictions())
         if path and format in TABLE_FORMATS:
             save_table(COLUMNS, rows, path, format, never=never)
             return
@@ -116,11 +129,8 @@ class Exporter:
         if self._slim is None:
             yield from predictions.predictions(self.store, self.run)
             return
-        context = self.run.number, self.run.base, self.run.version, self.run.finished or ""
         for each in self._outcomes():
-            for class_id, name, branch, confidence, *_ in each.calls or [("", "", "", None)]:
-                called = each.submission.name, class_id, name, confidence, each.verdict.reason
-                yield Prediction(*called, *each.best_hit, branch, *context)
+            yield from (_prediction(each, call, self.run) for call in each.calls or [None])
 
     def _outcomes(self, *, with_hits: bool = False) -> Iterable[Outcome]:
         stored = outcomes.outcomes(self.store, self.run.number, with_hits=with_hits)
@@ -142,10 +152,25 @@ class Exporter:
 
     def _slimmed(self, outcome: Outcome, slim: frozenset[str]) -> Outcome:
         scores = {key: score for key, score in outcome.verdict.scores.items() if key in slim}
-        called = calls(scores, self._scheme, threshold(self.run.settings))
+        reached = calls(scores, self._scheme, threshold(self.run.settings))
+        called = tuple(self._placed_as_below(call, outcome.calls) for call in reached)
         reason = "no call in the slim" if outcome.calls and not called else outcome.verdict.reason
         verdict = replace(outcome.verdict, scores=scores, reason=reason)
         return replace(outcome, calls=called, verdict=verdict)
+
+    def _placed_as_below(self, slim: Call, called: Iterable[Call]) -> Call:
+        """A slim's term lies where the calls that it stands for do, and has the surest's hit."""
+        below = [each for each in called if slim.class_id in self._scheme.lineage(each.class_id)]
+        if not below:
+            return slim
+        regions = [region for each in below for region in each.regions]
+        apart = capped_by_range([r.start for r in regions], [r.end for r in regions], 1)
+        return slim._replace(
+            regions=tuple(regions[place] for place in apart),
+            partial=below[0].partial,
+            best_hit=below[0].best_hit,
+            hit_name=below[0].hit_name,
+        )
 
     def _annotate(self, out: TextIO) -> None:
         from ..formats.genomes.reader import annotate_copy

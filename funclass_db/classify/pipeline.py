@@ -33,6 +33,7 @@ from ..store.spool import spool
 from ..support.batching import batched
 from ..support.files import as_path
 from ..support.memory import few_collections
+from .hit_names import with_hit_names
 from .inputs import InputReader, Inputs
 from .taxon import checked_taxon, inferred_taxon, stated_taxon, whole_file_of
 
@@ -75,7 +76,7 @@ def classify(
         work = _Work(content, reader.reference, settings, how, snapshot)
         work.sequences_file = as_path(inputs.sequences)
         work.any_snapshot = snapshot is None and inputs.hits is None and inputs.accessions is None
-        return work.run(queries.__iter__, queries.count, queries.digest, str(inputs))
+        return work.run(queries.submissions, queries.count, queries.digest, str(inputs))
 
 
 def reclassify(
@@ -88,8 +89,12 @@ def reclassify(
     store = content.store
     work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
     work.hits_are_stored = settings.sensitive == run.settings.sensitive
-    queries = partial(outcomes.submissions, store, run.number)
-    return work.run(queries, run.queries, run.input_digest, f"queries of run {run.number}")
+    return work.run(
+        lambda _: outcomes.submissions(store, run.number),
+        run.queries,
+        run.input_digest,
+        f"queries of run {run.number}",
+    )
 
 
 @dataclass
@@ -109,7 +114,7 @@ class _Work:
     @few_collections()
     def run(
         self,
-        queries: Callable[[], Iterable[Submission]],
+        queries_for: Callable[[Content], Iterable[Submission]],
         total: int,
         input_digest: str,
         source: str,
@@ -123,6 +128,7 @@ class _Work:
                 self.reference = Reference(store, broken.snapshot)
             elif self.any_snapshot:
                 self.reference = Reference(store)
+            queries = partial(queries_for, self.content)
             view = BaseView(
                 self.content,
                 self.reference,
@@ -249,7 +255,7 @@ def _outcomes(
         if scores.scores and not called:
             scores = replace(scores, reason=BELOW_THRESHOLD)
         results.append(sources.store(query, Outcome(submission, called, scores, BestHit())))
-    return results
+    return with_hit_names(results, view)
 
 
 def _chosen(defaults: Settings, choices: Choices) -> Settings:

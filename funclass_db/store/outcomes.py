@@ -1,7 +1,6 @@
 """A run's queries, with their calls and evidence, to rows and back."""
 
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -9,15 +8,17 @@ from typing import Any, NamedTuple
 import orjson
 from peewee import fn
 
-from ..records import ClassScores
-from ..results import BestHit, Call, Outcome, Submission
+from ..records import ClassScores, digest_of
+from ..results import BestHit, Outcome, Submission
+from .calls import hit_cells, insert_calls, load_calls
 from .connection import Store
 from .hits import load_hit_lists, save_given, save_searched
-from .interning import intern_sequences, intern_term_lists, term_lists
+from .interning import intern_rows, intern_sequences, intern_term_lists, term_lists
 from .jobs import Job
 from .models import QueryRow, RunRow
 from .runs import RunParameters, stored_queries
 from .schemes import StoredScheme
+from .views import HIT_COLUMNS
 
 PAGE = 1000
 
@@ -38,6 +39,7 @@ def append_outcomes(
         terms = intern_term_lists(
             store, [t for o in outcomes for t in (o.submission.domains or (), o.ignored)]
         )
+        names = _intern_hit_names(store, outcomes)
         searched = {
             sequences[each.submission.sequence]: each
             for each in outcomes
@@ -60,27 +62,30 @@ def append_outcomes(
                 lists = 0, next(given) if hits else None, None
             asked = name, description, problem, sequence or None, accession
             scan = int(ids is not None), terms.get(ids or ())
-            answer = terms.get(outcome.ignored), outcome.verdict.reason, *outcome.best_hit
+            best = hit_cells(outcome, names)
+            answer = terms.get(outcome.ignored), outcome.verdict.reason, *best
             rows.append((first + offset, run, stored + offset + 1, *asked, *scan, *lists, *answer))
         store.insert(
             "query",
             "id, run_id, position, name, description, problem, sequence_id, accession, scanned,"
-            " domains_id, searched, hits_id, own_hits_id, ignored_id, reason, best_hit, identity,"
-            " query_coverage, subject_coverage",
+            " domains_id, searched, hits_id, own_hits_id, ignored_id, reason, "
+            + ", ".join(HIT_COLUMNS),
             rows,
         )
         kept = [(number, *each) for number, each in enumerate(evidence, first) if any(each)]
         store.insert("evidence", "query_id, scores, tables", kept)
-        calls = [
-            (number, rank, classes[call.class_id], call.confidence)
-            for number, outcome in enumerate(outcomes, first)
-            for rank, call in enumerate(outcome.calls, 1)
-        ]
-        store.insert("prediction", "query_id, rank, scheme_class_id, confidence", calls)
+        insert_calls(store, dict(enumerate(outcomes, first)), classes, names)
         RunRow.update(
             queries=RunRow.queries + len(outcomes),
             called=RunRow.called + sum(bool(each.calls) for each in outcomes),
         ).where(RunRow.id == run).execute()
+
+
+def _intern_hit_names(store: Store, outcomes: Sequence[Outcome]) -> dict[str, int]:
+    names = {each.hit_name for each in outcomes} | {c.hit_name for o in outcomes for c in o.calls}
+    rows = {digest_of(f"name {each}"): (each,) for each in sorted(names - {""})}
+    ids, _ = intern_rows(store, "phrase", ", text", rows)
+    return {name: ids[digest] for digest, (name,) in rows.items()}
 
 
 class _StoredQuery(NamedTuple):
@@ -103,6 +108,7 @@ class _StoredQuery(NamedTuple):
     identity: float | None
     query_coverage: float | None
     subject_coverage: float | None
+    hit_name: str = ""
     scores: bytes | None = None
     tables: bytes | None = None
 
@@ -111,8 +117,9 @@ _COLUMNS = """q.id, q.name, coalesce(s.residues, ''), q.description, q.problem, 
               q.scanned, q.domains_id, q.searched, q.hits_id, q.own_hits_id, q.ignored_id,
               q.reason, q.best_hit, q.identity, q.query_coverage, q.subject_coverage"""
 _FROM = "FROM query q LEFT JOIN sequence s ON s.id = q.sequence_id"
-_OUTCOME = f"""SELECT {_COLUMNS}, e.scores, e.tables
-               {_FROM} LEFT JOIN evidence e ON e.query_id = q.id"""
+_OUTCOME = f"""SELECT {_COLUMNS}, coalesce(n.text, ''), e.scores, e.tables
+               {_FROM} LEFT JOIN phrase n ON n.id = q.hit_name_id
+               LEFT JOIN evidence e ON e.query_id = q.id"""
 _IN_PAGE = "q.run_id = ? AND q.position > ? ORDER BY q.position LIMIT ?"
 
 
@@ -173,23 +180,17 @@ def _outcomes(store: Store, rows: list[_StoredQuery], with_hits: bool) -> list[O
     lists = {n for row in rows for n in (row.hits, row.own_hits)} if with_hits else ()
     hits = load_hit_lists(store, lists)
     ignored = term_lists(store, {row.ignored for row in rows})
-    calls = defaultdict(list)
-    for query, *call in store.rows_in(
-        """SELECT p.query_id, c.key, c.name, c.branch, p.confidence
-           FROM prediction p JOIN scheme_class c ON c.id = p.scheme_class_id
-           WHERE p.query_id IN ({}) ORDER BY p.query_id, p.rank""",
-        [row.id for row in rows],
-    ):
-        calls[query].append(Call(*call))
+    calls = load_calls(store, [row.id for row in rows])
     return [
         Outcome(
             submission,
-            tuple(calls[row.id]),
+            tuple(calls.get(row.id, ())),
             ClassScores(_unpacked(row.scores), row.reason, _unpacked(row.tables)),
             BestHit(row.best_hit, row.identity, row.query_coverage, row.subject_coverage),
             hits.get(row.hits, ()),
             hits.get(row.own_hits, ()),
             ignored[row.ignored],
+            row.hit_name,
         )
         for submission, row in zip(_submissions(store, rows), rows, strict=True)
     ]

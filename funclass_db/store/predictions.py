@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator
 
 from ..records import digest_of
 from ..results import Prediction, RunInfo
+from .calls import HIT_SHARES
 from .connection import Store
 from .runs import stored_queries
+from .views import JOIN_HIT_NAME
 
 PAGE = 2000
 
@@ -30,16 +32,18 @@ def predictions(
     for ids in _query_pages(store, run.number, query, sequence, class_rows):
         rows = store.rows_in(
             f"""SELECT q.name, coalesce(c.key, ''), coalesce(c.name, ''), p.confidence, q.reason,
-                  q.best_hit, q.identity, q.query_coverage, q.subject_coverage,
-                  coalesce(c.branch, '')
+                  {HIT_SHARES}, coalesce(c.branch, ''),
+                  p.start, p."end", p.partial, q.description, coalesce(hit_name.text, '')
                 FROM query q LEFT JOIN prediction p ON p.query_id = q.id
-                LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
+                LEFT JOIN scheme_class c ON c.id = p.scheme_class_id {JOIN_HIT_NAME}
                 WHERE +q.run_id = ? AND {wanted} AND q.id IN ({{}}) ORDER BY q.id, p.rank""",
             ids,
             run.number,
             *(confidence or ()),
         )
-        yield from (Prediction._make(row + context) for row in rows)
+        for *called, start, end, partial, description, hit_name in rows:
+            place = start, end, None if partial is None else bool(partial)
+            yield Prediction._make((*called, *context, *place, description, hit_name))
 
 
 def _query_pages(

@@ -7,16 +7,20 @@ however many queries there are.
 import hashlib
 import marshal
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Literal
 
 from ..errors import InputError, StoreError
-from ..records import Hit, PathLike
+from ..records import Hit, PathLike, Region
 from ..results import Submission
+from ..support.ranges import capped_by_range
+from .content import Content
 
 Kind = Literal["hits", "domains"]
 MAX_GIVEN_HITS = 500
+"""For each range of a query; as many again may be to instances."""
 
 
 @contextmanager
@@ -100,6 +104,10 @@ class Spool:
         return True
 
     def __iter__(self) -> Iterator[Submission]:
+        return self.submissions(None)
+
+    def submissions(self, content: Content | None) -> Iterator[Submission]:
+        """Where hits are too many, other entries do not crowd out the instances of `content`."""
         for position, *columns in self._scratch.execute(
             "SELECT position, name, sequence, description, problem, accession FROM query"
         ):
@@ -112,13 +120,36 @@ class Spool:
             if "domains" in parts:
                 query = query._replace(domains=tuple(sorted(set(parts["domains"]))))
             if "hits" in parts or query.accession or query.problem:
-                query = query._replace(hits=_ranked(parts.get("hits", ()), len(query.sequence)))
+                hits = _ranked(parts.get("hits", ()), len(query.sequence))
+                query = query._replace(hits=_capped(hits, content))
             yield query
 
 
-def _ranked(rows: Iterable[tuple[Any, ...]], query_length: int) -> tuple[Hit, ...]:
-    """The best hit to each entry, best first."""
-    best: dict[str, Hit] = {}
+def _ranked(rows: Iterable[tuple[Any, ...]], query_length: int) -> list[Hit]:
+    """Best first, less those that mostly repeat their subject's better alignments."""
+    kept = []
+    covered: defaultdict[tuple[str, bool], list[Region]] = defaultdict(list)
     for hit in sorted(map(Hit._make, rows), key=lambda hit: (-hit.bits, hit.evalue, hit)):
-        best.setdefault(hit.subject, hit._replace(query_length=hit.query_length or query_length))
-    return tuple(best.values())[:MAX_GIVEN_HITS]
+        better, region = covered[hit.subject, hit.private], _range_of(hit)
+        if 2 * sum(map(region.overlap, better)) < region.length:
+            better.append(region)
+            kept.append(hit._replace(query_length=hit.query_length or query_length))
+    return kept
+
+
+def _capped(hits: list[Hit], content: Content | None) -> tuple[Hit, ...]:
+    if len(hits) <= MAX_GIVEN_HITS:
+        return tuple(hits)
+    instances = content.instances({hit.subject for hit in hits}) if content else {}
+    keys = {(each.accession, each.private) for each in instances.values()}
+    kept: set[Hit] = set()
+    for rivals in (hits, [hit for hit in hits if (hit.subject, hit.private) in keys]):
+        ranges = list(map(_range_of, rivals))
+        places = capped_by_range([r.start for r in ranges], [r.end for r in ranges], MAX_GIVEN_HITS)
+        kept.update(rivals[place] for place in places)
+    return tuple(hit for hit in hits if hit in kept)
+
+
+def _range_of(hit: Hit) -> Region:
+    """Alignments without coordinates all count as lying in one place."""
+    return hit.query_region or Region(0, 0)

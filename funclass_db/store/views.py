@@ -1,5 +1,13 @@
 """Views that make plain SQL pleasant."""
 
+HIT_COLUMNS = "best_hit", "identity", "query_coverage", "subject_coverage", "hit_name_id"
+OF_CALL = {
+    column: f"CASE WHEN p.best_hit IS NULL THEN q.{column} ELSE p.{column} END"
+    for column in HIT_COLUMNS
+}
+"""The hit of the prediction `p`, which is stored only where it is not that of its query `q`."""
+JOIN_HIT_NAME = f"LEFT JOIN phrase hit_name ON hit_name.id =\n  {OF_CALL['hit_name_id']}"
+
 
 def _terms(column: str) -> str:
     return f"""(SELECT group_concat(t.text, '; ') FROM term_list_member m
@@ -47,10 +55,15 @@ WHERE latest.entry_id IS NOT NULL""",
 SELECT r.id AS run, b.label AS base, v.number AS version, r.snapshot_id AS snapshot, r.method,
   r.settings, r.source, r.queries, r.called, r.started, r.finished
 FROM run r JOIN version v ON v.id = r.version_id JOIN base b ON b.id = v.base_id""",
-    "predictions": """
+    "predictions": f"""
 SELECT r.id AS run, b.label AS base, v.number AS version, r.method, r.finished AS date,
-  q.position, q.name AS query, c.key AS class, c.name, p.confidence, q.reason, q.best_hit,
-  q.identity, q.query_coverage, q.subject_coverage, s.residues AS sequence
+  q.position, q.name AS query, c.key AS class, c.name, p.confidence, q.reason,
+  {OF_CALL["best_hit"]} AS best_hit,
+  {OF_CALL["identity"]} AS identity,
+  {OF_CALL["query_coverage"]} AS query_coverage,
+  {OF_CALL["subject_coverage"]} AS subject_coverage,
+  s.residues AS sequence, p.start, p."end", p.partial, q.description,
+  coalesce(hit_name.text, '') AS hit_name
 FROM run r
 JOIN version v ON v.id = r.version_id
 JOIN base b ON b.id = v.base_id
@@ -58,7 +71,16 @@ JOIN query q ON q.run_id = r.id
 LEFT JOIN prediction p ON p.query_id = q.id
 LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
 LEFT JOIN sequence s ON s.id = q.sequence_id
+{JOIN_HIT_NAME}
 WHERE r.finished IS NOT NULL""",
+    "regions": """
+SELECT q.run_id AS run, q.name AS query, c.key AS class, g.place, g.start, g."end"
+FROM (SELECT query_id, rank, 1 AS place, start, "end" FROM prediction WHERE start IS NOT NULL
+      UNION ALL SELECT query_id, rank, place, start, "end" FROM further_region) g
+JOIN prediction p USING (query_id, rank)
+JOIN query q ON q.id = p.query_id
+JOIN run r ON r.id = q.run_id AND r.finished IS NOT NULL
+JOIN scheme_class c ON c.id = p.scheme_class_id""",
     "hits": """
 SELECT q.run_id AS run, q.name AS query, h.subject, h.evalue, h.bits, h.identity, h.length,
   h.query_start, h.query_end, h.subject_start, h.subject_end, h.private

@@ -13,6 +13,7 @@ from funclass_db.records import Hit
 
 BEST = Hit("sp|Q00001|B_TEST", 2e-9, 44, 0.8, 10, 3, 12, 1, 10, mismatches=2)
 SECOND = Hit("sp|P12345|KIN_TEST", 1e-5, 30.5, 0.5, 10, 1, 9, 2, 11, mismatches=4, gap_openings=1)
+THIRD = Hit("sp|P12345|KIN_TEST", 0.5, 12, 1, 4, 20, 23, 30, 33)
 FRACTIONS = HIT_ROWS.replace("50.0", "0.500").replace("80.0", "0.800").replace("100.0", "1.000")
 COMMENTED = (
     "# BLASTP 2.12.0+\n# Query: q0 none, at all\n# Database: x\n# 0 hits found\n"
@@ -44,8 +45,8 @@ def hits(folder, text):
     ],
     ids=["plain", "csv", "spaces", "european", "title", "extras", "unal", "mmseqs", "header"],
 )
-def test_tabular_forms_give_the_best_alignment_of_each_pair(tmp_path, text):
-    assert hits(tmp_path, text) == [("q1", [BEST, SECOND])]
+def test_tabular_forms_give_every_alignment(tmp_path, text):
+    assert hits(tmp_path, text) == [("q1", [BEST, SECOND, THIRD])]
 
 
 def test_lengths_after_the_usual_columns(tmp_path):
@@ -62,6 +63,8 @@ def test_comments_name_the_columns_and_the_queries_with_no_hit(tmp_path):
 def test_xml(tmp_path):
     expected = SECOND._replace(query_length=40, subject_length=50)
     assert hits(tmp_path, BLAST_XML) == [("q1", [expected]), ("q2", [])]
+    hsp = BLAST_XML[BLAST_XML.index("<Hsp>") : BLAST_XML.index("</Hit_hsps>")]
+    assert hits(tmp_path, BLAST_XML.replace(hsp, hsp * 2))[0] == ("q1", [expected] * 2)
 
 
 @pytest.mark.skipif(not shutil.which("blastp"), reason="needs BLAST+")

@@ -126,3 +126,17 @@ def test_its_upgrade_gives_the_keys_and_indexes_of_a_new_file(old, db):
 
     assert keys(old) == keys(db)
     assert old.set_cutoffs("lab", min_identity=0.5).cutoffs == {"": (0.5, None)}
+
+
+def test_its_calls_keep_their_hits_and_have_no_place(old):
+    first = next(iter(old.run(1)))
+    assert (first.query, first.best_hit, first.start, first.hit_name) == (
+        "P37869",
+        "P47647",
+        None,
+        "",
+    )
+    assert next(old.run(1).outcomes()).calls[0].best_hit[:2] == ("P47647", first.identity)
+    with closing(sqlite3.connect(old.path)) as file:
+        sql = "SELECT best_hit, identity, start FROM predictions WHERE run = 1 AND position = 1"
+        assert file.execute(sql).fetchall() == [("P47647", first.identity, None)]

@@ -1,7 +1,7 @@
 """Search results from BLAST, DIAMOND or MMseqs2."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ...records import Hit, PathLike
 from ..entries.identifiers import subject_keys
@@ -20,7 +20,7 @@ _USE = "search with -outfmt 6, 7 (tabular), 5 or 16 (XML)"
 
 
 def read_hits(path: PathLike) -> Iterator[tuple[str, list[Hit]]]:
-    """Each query with its hits, best first. A query whose rows are scattered comes again."""
+    """Each query with all its alignments, best first. Scattered rows repeat a query."""
     with open_source(path) as source:
         root = root_tag(source)
         if root and _BROKEN_DIAMOND.search(source.head):
@@ -34,11 +34,4 @@ def read_hits(path: PathLike) -> Iterator[tuple[str, list[Hit]]]:
         else:
             queries = tabular_hits(source)
         for query, alignments in queries:
-            yield query, _best_of_each_subject(alignments)
-
-
-def _best_of_each_subject(alignments: Iterable[Hit]) -> list[Hit]:
-    best: dict[str, Hit] = {}
-    for hit in sorted(alignments, key=lambda hit: (-hit.bits, hit.evalue, hit.subject, hit)):
-        best.setdefault(hit.subject, hit)
-    return list(best.values())
+            yield query, sorted(alignments, key=lambda hit: (-hit.bits, hit.evalue, hit))

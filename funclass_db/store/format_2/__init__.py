@@ -1,9 +1,13 @@
 """From format 1 to 2."""
 
 from ..sqlite_file import SqliteFile
+from ..views import VIEWS
 from . import bases, runs
 
 
 def migrate(file: SqliteFile) -> None:
     for statement in (*bases.STATEMENTS, *runs.STATEMENTS):
         file.rows(statement)
+    for name, query in VIEWS.items():
+        file.rows(f"DROP VIEW IF EXISTS {name}")
+        file.rows(f"CREATE VIEW {name} AS{query}")

@@ -16,6 +16,7 @@ from .bases import (
 )
 from .jobs import worker
 from .reference import (
+    PhraseRow,
     SequenceRow,
     SnapshotRow,
     TermListRow,
@@ -100,6 +101,7 @@ class QueryRow(Table):
     identity = FloatField(null=True)
     query_coverage = FloatField(null=True)
     subject_coverage = FloatField(null=True)
+    hit_name = ref(PhraseRow, null=True, index=False)
 
     class Meta:
         indexes = ((("run", "position"), True), (("name", "run"), True))
@@ -114,13 +116,41 @@ class EvidenceRow(Table):
 
 
 class PredictionRow(Table):
+    """A call and its surest region. With a null `best_hit`, its hit is that of its query."""
+
     query = owner(QueryRow, "predictions")
     rank = IntegerField()
     scheme_class = ref(SchemeClassRow, backref="predictions")
     confidence = FloatField()
+    start = IntegerField(null=True)
+    end = IntegerField(null=True)
+    partial = BooleanField(null=True)
+    best_hit = TextField(null=True)
+    identity = FloatField(null=True)
+    query_coverage = FloatField(null=True)
+    subject_coverage = FloatField(null=True)
+    hit_name = ref(PhraseRow, null=True, index=False)
 
     class Meta:
         primary_key = CompositeKey("query", "rank")
+        without_rowid = True
+
+
+for _table in (QueryRow, PredictionRow):
+    _table.add_index(_table.index(_table.hit_name).where(_table.hit_name.is_null(False)))
+
+
+class FurtherRegionRow(Table):
+    """Where else the call of this `rank` lies. Its first region has `place` 1, and is not here."""
+
+    query = owner(QueryRow, "further_regions")
+    rank = IntegerField()
+    place = IntegerField()
+    start = IntegerField()
+    end = IntegerField()
+
+    class Meta:
+        primary_key = CompositeKey("query", "rank", "place")
         without_rowid = True
 
 
