@@ -11,6 +11,23 @@ from .scheme import Scheme
 from .settings import Settings
 
 
+class Domain(NamedTuple):
+    """One match of a signature, such as a profile, in a protein. A position of 0 is not known."""
+
+    start: int
+    end: int
+    signature: str
+    """Its accession without a version, such as `PF00069`, or else its name."""
+    name: str = ""
+    evalue: float | None = None
+    interpro: str = ""
+    """The InterPro entry that the signature belongs to, if that is known."""
+
+    @property
+    def region(self) -> Region:
+        return Region(self.start, self.end)
+
+
 class Submission(NamedTuple):
     """One protein as the user gave it."""
 
@@ -23,6 +40,8 @@ class Submission(NamedTuple):
     domains: tuple[str, ...] | None = None
     hits: tuple[Hit, ...] | None = None
     """None asks for the built-in search."""
+    matches: tuple[Domain, ...] = ()
+    """Where the given domains lie."""
 
 
 class BestHit(NamedTuple):
@@ -63,6 +82,13 @@ class Outcome:
     """The subjects of the hits that `ignore_same` dropped."""
     hit_name: str = ""
     """The name of the entry behind `best_hit`."""
+    scanned: tuple[Domain, ...] = ()
+    """What the run's profiles found."""
+
+    @property
+    def domains(self) -> list[Domain]:
+        """Those that were given and those that were found, from the N-terminus on."""
+        return sorted({*self.submission.matches, *self.scanned}, key=lambda each: each[:4])
 
 
 class Prediction(NamedTuple):

@@ -14,11 +14,13 @@ from .store.connection import Store
 from .training.differences import Difference
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from .classify.explain import Explanation
 
 
 class Run:
-    """Iterating gives its predictions in input order, as `pandas.DataFrame(run)` takes them.
+    """Iterating gives its predictions in input order.
 
     The attribute `info` has its version, snapshot, settings and counts.
     """
@@ -29,6 +31,11 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run {self.number} of {self.info.base}@{self.info.version}>"
+
+    def _repr_html_(self) -> str:
+        from .classify.notebook import run_html
+
+        return run_html(self.info, self if self.info.finished else ())
 
     def __iter__(self) -> Iterator[Prediction]:
         return predictions.predictions(self._store, self._finished)
@@ -56,6 +63,12 @@ class Run:
     @property
     def _finished(self) -> RunInfo:
         return runs.require_finished(self.info)
+
+    def to_pandas(self) -> "DataFrame":
+        """The predictions, with `pandas.NA` wherever one has no value. It needs pandas."""
+        from .classify.data_frame import data_frame
+
+        return data_frame(self)
 
     def outcomes(self) -> Iterator[Outcome]:
         """Each query with all that was kept: its hits, every class's score, and the evidence."""

@@ -1,28 +1,43 @@
 """Why a stored prediction is what it is. All of it comes from what the run has pinned."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from ..errors import NotFoundError
+from ..evidence.homology import significant
 from ..methods.calling import threshold
-from ..methods.protocol import (
-    BELOW_CUTOFFS,
-    BELOW_THRESHOLD,
-    LOWEST_SCORE,
-    NO_HIT,
-    NO_SIMILAR_INSTANCE,
-)
-from ..records import Hit
-from ..results import Call, Outcome, RunInfo
+from ..records import Hit, Instance, Region
+from ..results import Call, Domain, Outcome, RunInfo
 from ..scheme import Scheme
 from ..store import outcomes, runs
 from ..store.connection import Store
+from ..store.content import Content
 from ..store.reference import Reference
 from ..support.batching import batched
+from ..support.ranges import capped_by_range
+from .hit_names import short_name
+from .notebook import explanation_html
+from .summary import Relative, summary
 
 SHOWN_HITS = 10
+SHOWN_HITS_A_RANGE = 3
+"""Beyond the best hits, for the parts of the query that those leave out."""
+MOST_SHOWN_HITS = 30
 SHOWN_CLASSES = 15
+
+
+class Track(NamedTuple):
+    """One line of a drawing of the query: where a class, a domain or the hits to an entry lie."""
+
+    kind: Literal["class", "domain", "hit"]
+    id: str
+    name: str
+    regions: tuple[Region, ...]
+    """In the query's residues."""
+    score: float | None = None
+    """A class's confidence, or the identity of an entry's best alignment."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +47,26 @@ class Explanation:
     calls: tuple[Call, ...]
     reason: str
     summary: str
-    """One sentence: what was called, or which step stopped the query."""
+    """What was called, or which step stopped the query and why."""
     tables: Mapping[str, Sequence[Mapping[str, Any]]]
     """The classes' confidence at each level, the hits, and the method's own evidence."""
+    length: int = 0
+    """Of the query; if that is not known, as far as any track reaches."""
+    tracks: tuple[Track, ...] = ()
+    """The calls, then the domains from the N-terminus on, then the best hits."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """All of it as dicts, lists, text and numbers, as JSON takes them."""
+        return {field: _plain(value) for field, value in vars(self).items()}
+
+    def _repr_html_(self) -> str:
+        return explanation_html(self)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return {field: _plain(each) for field, each in value._asdict().items()}
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 
 def explain(store: Store, run: RunInfo, query: str) -> Explanation:
@@ -50,49 +82,126 @@ def explanations(store: Store, run: RunInfo) -> Iterator[Explanation]:
     return _explained(store, run, outcomes.outcomes(store, run.number, with_hits=True))
 
 
+class _Subjects(NamedTuple):
+    """What is known of the entries behind a batch's hits. A side file knows neither."""
+
+    titles: Mapping[str, tuple[str, str]]
+    instances: Mapping[str, Instance]
+
+    def title(self, hit: Hit) -> tuple[str, str]:
+        """Its name and organism."""
+        if hit.private:
+            return "the base's own protein", ""
+        name, organism = self.titles.get(hit.subject, ("", ""))
+        return short_name(name), organism.partition(" (")[0]
+
+    def closest(self, hits: Iterable[Hit]) -> Relative | None:
+        related = significant(hits)
+        for hit in related:
+            if (each := self.instances.get(hit.subject)) and each.private == hit.private:
+                return Relative(hit, self.title(hit)[0], each)
+        return Relative(related[0], self.title(related[0])[0], None) if related else None
+
+
 def _explained(store: Store, run: RunInfo, stored: Iterable[Outcome]) -> Iterator[Explanation]:
-    scheme = runs.scheme_of(store, run)
+    scheme, at_least = runs.scheme_of(store, run), threshold(run.settings)
     reference = None if runs.is_side_file(store) else Reference(store, run.snapshot)
+    content = Content(store, runs.version_of(store, run))
     for batch in batched(stored, outcomes.PAGE):
-        hits = [_hits_that_counted(each) for each in batch]
-        subjects = {hit.subject for each in hits for hit in each if not hit.private}
-        titles = reference.titles(subjects) if reference else {}
-        for outcome, shown in zip(batch, hits, strict=True):
+        counted = [_hits_that_counted(each) for each in batch]
+        all_shown = list(map(_shown, counted))
+        named = {hit.subject for each in all_shown for hit in each if not hit.private}
+        uncalled = (hits for each, hits in zip(batch, counted, strict=True) if not each.calls)
+        subjects = _Subjects(
+            reference.titles(named) if reference else {},
+            content.instances({hit.subject for hits in uncalled for hit in hits}),
+        )
+        for outcome, hits, shown in zip(batch, counted, all_shown, strict=True):
+            query = outcome.submission
             tables = {
                 "Confidence at each level": _levels(outcome, scheme),
-                "Hits": [_hit_row(hit, titles) for hit in shown],
-                "Domains": [{"InterPro": each} for each in outcome.submission.domains or ()],
+                "Hits": [_hit_row(hit, *subjects.title(hit)) for hit in shown],
+                "Domains": _domain_rows(outcome),
                 **outcome.verdict.evidence,
             }
+            tracks = _tracks(outcome, shown, subjects)
+            ends = [region.end for each in tracks for region in each.regions]
             yield Explanation(
-                outcome.submission.name,
-                outcome.submission.description,
+                query.name,
+                query.description,
                 outcome.calls,
                 outcome.verdict.reason,
-                _summary(outcome, run),
+                summary(
+                    outcome, scheme, at_least, None if outcome.calls else subjects.closest(hits)
+                ),
                 {title: rows for title, rows in tables.items() if rows},
+                max([len(query.sequence), *ends, *(hit.query_length for hit in shown)]),
+                tracks,
             )
 
 
 def _hits_that_counted(outcome: Outcome) -> list[Hit]:
     hits = sorted(outcome.hits + outcome.own_hits, key=lambda hit: -hit.bits)
-    return [hit for hit in hits if hit.subject not in outcome.ignored][:SHOWN_HITS]
+    return [hit for hit in hits if hit.subject not in outcome.ignored]
 
 
-def _hit_row(hit: Hit, titles: Mapping[str, tuple[str, str]]) -> dict[str, Any]:
-    name, organism = (
-        ("the base's own protein", "") if hit.private else titles.get(hit.subject, ("", ""))
-    )
+def _shown(hits: list[Hit]) -> list[Hit]:
+    if len(hits) <= SHOWN_HITS:
+        return hits
+    starts, ends = [hit.query_start for hit in hits], [hit.query_end for hit in hits]
+    places = {*range(SHOWN_HITS), *capped_by_range(starts, ends, SHOWN_HITS_A_RANGE)}
+    return [hits[place] for place in sorted(places)[:MOST_SHOWN_HITS]]
+
+
+def _tracks(outcome: Outcome, hits: Sequence[Hit], subjects: _Subjects) -> tuple[Track, ...]:
+    tracks = [Track("class", c.class_id, c.name, c.regions, c.confidence) for c in outcome.calls]
+    repeats: defaultdict[str, list[Domain]] = defaultdict(list)
+    for domain in outcome.domains:
+        if domain.start:
+            repeats[domain.signature].append(domain)
+    tracks += [
+        Track("domain", signature, same[0].name, tuple(each.region for each in same))
+        for signature, same in repeats.items()
+    ]
+    alignments: defaultdict[tuple[str, bool], list[Hit]] = defaultdict(list)
+    for hit in hits:
+        alignments[hit.subject, hit.private].append(hit)
+    for best, *others in alignments.values():
+        regions = tuple(filter(None, (each.query_region for each in (best, *others))))
+        name = subjects.title(best)[0]
+        tracks.append(Track("hit", best.subject, name, regions, round(best.identity, 2)))
+    return tuple(each for each in tracks if each.regions)
+
+
+def _hit_row(hit: Hit, name: str, organism: str) -> dict[str, Any]:
+    start, end = hit.query_region or (None, None)
     return {
         "hit": hit.subject,
-        "name": name.partition(" (")[0],
-        "organism": organism.partition(" (")[0],
+        "name": name,
+        "organism": organism,
         "E-value": f"{hit.evalue:.1e}",
         "bits": round(hit.bits),
         "identity": round(hit.identity, 2),
         "query coverage": hit.query_coverage and round(hit.query_coverage, 2),
         "hit coverage": hit.subject_coverage and round(hit.subject_coverage, 2),
+        "start": start,
+        "end": end,
     }
+
+
+def _domain_rows(outcome: Outcome) -> list[dict[str, Any]]:
+    """Runs from before format 2 kept only the ids."""
+    return [
+        {
+            "InterPro": each.interpro,
+            "signature": each.signature,
+            "name": each.name,
+            "start": each.start or None,
+            "end": each.end or None,
+            "E-value": None if each.evalue is None else f"{each.evalue:.1e}",
+        }
+        for each in outcome.domains
+    ] or [{"InterPro": each} for each in outcome.submission.domains or ()]
 
 
 def _levels(outcome: Outcome, scheme: Scheme) -> list[dict[str, Any]]:
@@ -118,24 +227,3 @@ def _levels(outcome: Outcome, scheme: Scheme) -> list[dict[str, Any]]:
             {*called, *above, *short}, key=lambda c: (-scores[c], scheme.depth(c), c)
         )
     ]
-
-
-def _summary(outcome: Outcome, run: RunInfo) -> str:
-    reason, scores = outcome.verdict.reason, outcome.verdict.scores
-    if outcome.calls:
-        called = "; ".join(f"{call.class_id} ({call.confidence:.2f})" for call in outcome.calls)
-        return f"Called {called}. Grounds: {reason}."
-    if outcome.submission.problem:
-        return f"Stopped at the input: {reason}."
-    if reason == BELOW_THRESHOLD and scores:
-        return (
-            f"Stopped at the threshold: no telling class reaches {threshold(run.settings)}"
-            f" (the highest confidence is {max(scores.values()):.2f})."
-        )
-    steps = {
-        BELOW_THRESHOLD: f"Stopped at the threshold: no class reaches {LOWEST_SCORE}.",
-        BELOW_CUTOFFS: "Stopped at the cut-offs: no hit has the identity and coverage asked for.",
-        NO_HIT: "Stopped at the search: no hit is strong enough to use.",
-        NO_SIMILAR_INSTANCE: "Stopped at the base: no instance is similar enough.",
-    }
-    return steps.get(reason, f"Stopped at the method: {reason}.")

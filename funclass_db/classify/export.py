@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ..errors import InputError, NotFoundError
-from ..formats.output import annotations
+from ..formats.output import annotations, regions
 from ..formats.output.tables import TABLE_FORMATS, format_of, save_table, write_table
 from ..methods.calling import calls, threshold
 from ..records import PathLike
@@ -19,7 +19,7 @@ from ..support.batching import batched
 from ..support.files import as_path, text_file
 from ..support.ranges import capped_by_range
 
-FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, "genome")
+FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, *regions.WRITERS, "genome")
 _OF_RUN = slice(PREDICTION_COLUMNS.index("run"), PREDICTION_COLUMNS.index("date") + 1)
 COLUMNS = PREDICTION_COLUMNS[: _OF_RUN.start] + PREDICTION_COLUMNS[_OF_RUN.stop :]
 """One run's output says nothing of the run, so the same calls make the same file."""
@@ -37,7 +37,8 @@ def check_request(
     """The format to write. Callers ask before a long run, to fail before it and not after."""
     if format is None:
         format = format_of(path, [*FORMATS, *_BY_EXTENSION]) if path else "tsv"
-        format = _BY_EXTENSION.get(format, format)
+        is_regions = format in ("gff", "gff3") and not _is_genome(genome)
+        format = "gff3" if is_regions else _BY_EXTENSION.get(format, format)
     if format not in FORMATS:
         raise NotFoundError("format", format, FORMATS)
     if format in annotations.NEEDS_GO and not all(key[:3] == "GO:" for key in scheme.classes):
@@ -59,15 +60,22 @@ def refuse_unused(format: str, genome: PathLike | None, taxon_id: int | None) ->
             raise InputError(f"{option} applies to the format {user}, not to {format}")
 
 
-def _check_genome(genome: PathLike | None) -> None:
+def _is_genome(path: PathLike | None) -> bool:
     from ..formats.files.source import open_source
     from ..formats.genomes.reader import is_genome
 
+    if path is None or not Path(path).is_file():
+        return False
+    with open_source(path) as source:
+        return is_genome(source)
+
+
+def _check_genome(genome: PathLike | None) -> None:
     if genome is None or not Path(genome).is_file():
         raise InputError("the format genome needs the GenBank or GFF3 file to copy, by name")
-    with open_source(genome) as source:
-        if not is_genome(source):
-            raise source.error("is no GenBank or GFF3 file, so calls cannot be written into a copy")
+    if not _is_genome(genome):
+        cause = "is no GenBank or GFF3 file, so calls cannot be written into a copy"
+        raise InputError(cause, genome)
 
 
 def _slim_terms(path: PathLike, scheme: Scheme) -> frozenset[str]:
@@ -117,6 +125,8 @@ class Exporter:
                 write_table(COLUMNS, rows, format, out)
             elif format == "genome":
                 self._annotate(out)
+            elif format in regions.WRITERS:
+                out.writelines(regions.WRITERS[format](self._outcomes()))
             else:
                 taxon = self.taxon_id or annotations.UNIDENTIFIED_TAXON
                 stored = self._outcomes(with_hits=format == "gaf")
@@ -163,10 +173,10 @@ class Exporter:
         below = [each for each in called if slim.class_id in self._scheme.lineage(each.class_id)]
         if not below:
             return slim
-        regions = [region for each in below for region in each.regions]
-        apart = capped_by_range([r.start for r in regions], [r.end for r in regions], 1)
+        places = [region for each in below for region in each.regions]
+        apart = capped_by_range([r.start for r in places], [r.end for r in places], 1)
         return slim._replace(
-            regions=tuple(regions[place] for place in apart),
+            regions=tuple(places[at] for at in apart),
             partial=below[0].partial,
             best_hit=below[0].best_hit,
             hit_name=below[0].hit_name,

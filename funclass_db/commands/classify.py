@@ -52,7 +52,8 @@ RunFormat = Annotated[
         "--format",
         metavar="F",
         help="table, tsv, csv, json, jsonl, xlsx, cafa, fasta, krona, gaf, topgo, goatools,"
-        " clusterprofiler or genome [default: by -o's extension].",
+        " clusterprofiler or genome; gff3, bed or region-fasta for the calls' regions"
+        " [default: by -o's extension].",
     ),
 ]
 Slim = Annotated[str | None, typer.Option(metavar="OBO", help="Map the calls to this GO slim.")]
@@ -227,12 +228,16 @@ def write_run(
         run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
         return
     refuse_unused("table", genome, taxon_id)
-    width = 6 if run.scheme.notation == "ontology" else 5
+    width = 7 if run.scheme.notation == "ontology" else 6
     rows = (
-        (p.query, call_title(p), p.confidence, p.best_hit, p.identity, p.branch)[:width]
+        (p.query, call_title(p), p.confidence, _region(p), p.best_hit, p.identity, p.branch)[:width]
         for p in (run.slimmed(slim) if slim else run)
     )
-    draw(("query", "class", "confidence", "best hit", "identity", "branch")[:width], rows)
+    draw(("query", "class", "confidence", "region", "best hit", "identity", "branch")[:width], rows)
+
+
+def _region(row: Prediction) -> str:
+    return f"{row.start}-{row.end}{' partial' if row.partial else ''}" if row.start else ""
 
 
 def call_title(prediction: Prediction) -> str:

@@ -8,12 +8,13 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..errors import InputError
-from ..formats.output.tables import cell_text
+from ..formats.output.tables import cell_text, columns_and_rows
 from ..results import PREDICTION_COLUMNS, RunInfo
 from ..run import Run
 from ..settings import Settings
 from .app import Output, RunNumber, TableFormat, checked_output, command, database
 from .classify import RunFormat, Slim, TaxonId, call_title, write_run
+from .drawing import drawing
 from .terminal import clear_progress, draw, show, wants_table
 
 
@@ -144,16 +145,16 @@ def show_explanation(run: Run, query: str, format: str | None) -> None:
     clear_progress()
     if format == "json":
         context = {"run": info.number, "base": info.base, "version": info.version}
-        calls = [call._asdict() for call in why.calls]
-        print(json.dumps(context | vars(why) | {"calls": calls}, ensure_ascii=False, indent=1))
+        print(json.dumps(context | why.as_dict(), ensure_ascii=False, indent=1))
         return
     print(cell_text(f"{why.query} {why.description}".strip()))
     version = f"{info.base}@{info.version}"
     print(f"Run {info.number}: {version}, {info.settings.method}, snapshot {info.snapshot}")
     print(cell_text(why.summary), end="\n\n")
+    if why.tracks and wants_table(format, None):
+        print(*drawing(why), sep="\n", end="\n\n")
     for title, records in why.tables.items():
-        columns = list(dict.fromkeys(column for record in records for column in record))
-        rows = [[record.get(column) for column in columns] for record in records]
+        columns, rows = columns_and_rows(records)
         if wants_table(format, None):
             draw(columns, rows, title=title)
         else:
@@ -183,6 +184,7 @@ def export(
     \b
     Examples:
       funclass export 1 -o calls.xlsx
+      funclass export 1 --format gff3 -o regions.gff3
       funclass export 2 --format gaf --taxon-id 83333 -o calls.gaf
       funclass export riley@published -o riley.db
     """

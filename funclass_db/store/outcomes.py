@@ -54,7 +54,7 @@ def append_outcomes(
         stored = stored_queries(store, run)
         rows = []
         for offset, outcome in enumerate(outcomes):
-            name, residues, description, problem, accession, ids, hits = outcome.submission
+            name, residues, description, problem, accession, ids, hits, _ = outcome.submission
             sequence = sequences.get(residues, 0)
             if hits is None:
                 lists = 1, found.get(sequence), found_own.get(sequence)

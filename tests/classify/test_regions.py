@@ -1,12 +1,19 @@
 """Each call with its place and its own hit: stored, listed and written out."""
 
+import json
+import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from Bio import SeqIO
 from support import ONTOLOGY, cache, protein, write
 
+from funclass_db import FunclassError
 from funclass_db.methods import transfer
 from funclass_db.records import Region
 
@@ -82,6 +89,67 @@ def test_side_files_gather_reclassify_and_gc_keep_them(base, db):
 def test_a_slims_term_has_the_place_and_hit_of_the_call_below_it(base):
     slim = write("slim.obo", "format-version: 1.2", "[Term]", "id: GO:0000001", "name: catalysis")
     assert shown(classified(base).slimmed(slim)) == [("GO:0000001", *EXPECTED[0][1:]), EXPECTED[2]]
+
+
+def test_each_region_is_exported(base, cli):
+    classified(base)
+    spans = [(1, 100, KINASE), (101, 200, GROWTH), (201, 300, KINASE)]
+    for name in ("r.bed", "r.gff3"):
+        cli("export", 1, "-o", name)
+    assert [row.split("\t") for row in Path("r.bed").read_text().splitlines()] == [
+        ["q", str(start - 1), str(end), term, "1000", "."] for start, end, term in spans
+    ]
+    rows = [row.split("\t") for row in Path("r.gff3").read_text().splitlines()[2:]]
+    assert [(int(r[3]), int(r[4]), r[8].split(";")[3][6:]) for r in rows] == spans
+    cli("export", 1, "--format", "region-fasta", "-o", "r.faa")
+    assert {each.id: each.seq for each in SeqIO.parse("r.faa", "fasta")} == {
+        f"q/{start}-{end}": protein(1, 300)[start - 1 : end] for start, end, _ in spans
+    }
+
+
+@pytest.mark.skipif(not shutil.which("gt"), reason="needs GenomeTools")
+def test_gff3_is_valid_whatever_the_names(db, cli):
+    cache(db, P00001={})
+    names = ["#a;b=c", ">é%41,x", "sp|P1|X~&"]
+    hits = write("hits", *(alignment("P00001", 1, 100, 200, query=f"q{n}") for n in names))
+    base = db.train("b", {"P00001": "A=1; b, 5% & c"})
+    base.classify({f"q{n}": protein(1) for n in names}, hits=hits, method="vote").export("r.gff3")
+    subprocess.run(["gt", "gff3validator", "-typecheck", "so", "r.gff3"], check=True)
+    assert Path("r.gff3").read_text().count("class=A%3D1%3B b%2C 5%25 %26 c") == 3
+
+
+def test_explain_draws_the_regions_and_hits(base, cli, monkeypatch):
+    classified(base)
+    monkeypatch.setenv("COLUMNS", "75")
+    lines = cli("explain", 1, "q", "--format", "table").out.splitlines()
+    bars = [line.split("|")[:2] for line in lines if line.startswith(("class  |", "hit    |"))]
+    assert bars[0] == ["class  ", "#" * 10 + " " * 10 + "#" * 10]
+    assert bars[-1] == ["hit    ", " " * 10 + "-" * 10 + " " * 10]
+    why = json.loads(cli("explain", 1, "q", "--format", "json").out)
+    assert (why["length"], why["calls"][1]["regions"]) == (300, [{"start": 101, "end": 200}])
+    assert [(t["kind"], t["id"], len(t["regions"])) for t in why["tracks"]] == [
+        *(("class", KINASE, 2), ("class", GROWTH, 1)),
+        *(("hit", "P00003", 1), ("hit", "P00001", 2), ("hit", "P00002", 1)),
+    ]
+
+
+def test_a_notebook_gets_text_as_text(base):
+    run = classified(base)
+    assert "1 of 2 proteins" in run._repr_html_()
+    page = run.explain("q")._repr_html_()
+    assert "a &lt;fusion&gt;; 5%" in page
+    assert "left:66.67%;width:33.33%" in page
+
+
+def test_a_data_frame_has_real_missing_values(base, monkeypatch):
+    run = classified(base)
+    frame = run.to_pandas()
+    assert frame.start.tolist()[:2] == [201, 101]
+    assert frame.iloc[2][["class_id", "confidence", "start", "partial"]].isna().all()
+    assert (frame.start.dtype, frame.partial.dtype) == ("Int64", "boolean")
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(FunclassError, match="needs pandas"):
+        run.to_pandas()
 
 
 def given(base, *hits):

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -23,6 +23,12 @@ def format_of(path: PathLike, known: Sequence[str] = TABLE_FORMATS) -> str:
     """The format that a file's extension names; TSV for any other."""
     suffix = Path(path).suffix.lower().removeprefix(".")
     return suffix if suffix in known else "tsv"
+
+
+def columns_and_rows(records: Sequence[Mapping[str, object]]) -> tuple[list[str], Rows]:
+    """A column for each key that any record has."""
+    columns = list(dict.fromkeys(column for record in records for column in record))
+    return columns, [[record.get(column) for column in columns] for record in records]
 
 
 def one_line(text: str) -> str:
