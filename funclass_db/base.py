@@ -16,6 +16,7 @@ from .store.connection import Store
 from .store.content import Content
 from .support.files import as_path
 from .training.differences import Difference, Summary, differences
+from .training.labels import Label, labels_in
 
 if TYPE_CHECKING:
     from .classify.inputs import Accessions, Sequences
@@ -76,6 +77,10 @@ class Base:
     def instances(self) -> list[Instance]:
         """Every instance with its classes, by accession."""
         return list(self._content.instances().values())
+
+    def labels(self) -> Iterator[Label]:
+        """Each class of each instance, by accession, with its region and note."""
+        return labels_in(self._content)
 
     def class_counts(self) -> list[ClassCount]:
         """The classes in use, as a tree, with the instances in each."""

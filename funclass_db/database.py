@@ -11,11 +11,11 @@ from .base import Base
 from .classify.past_predictions import Filters, find_predictions
 from .errors import InputError
 from .progress import log
-from .records import Cutoff, Entry, Hit, PathLike
-from .results import Decision, Prediction, RunInfo
+from .records import Cutoff, Decision, Entry, Hit, PathLike
+from .results import Prediction, RunInfo
 from .run import Run
 from .settings import Choices
-from .store import checking, evaluations, reference, runs, snapshots, sweeping, versions
+from .store import authors, checking, evaluations, reference, runs, snapshots, sweeping, versions
 from .store.committing import Committed
 from .store.connection import Store
 from .store.content import Content
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from .training.history import OnConflict
     from .training.inputs import Labels
     from .training.request import TrainOptions
+    from .training.review_sheet import SheetRow
 
 
 class Database:
@@ -68,6 +69,13 @@ class Database:
     def models(self) -> AbstractContextManager[None]:
         """Within the block, this thread's queries on `funclass_db.models` go to this file."""
         return self._store.reading()
+
+    def authored_by(self, name: str) -> AbstractContextManager[None]:
+        """Within the block, the versions that this thread makes have the author `name`.
+
+        Elsewhere the author is `$FUNCLASS_AUTHOR`, or else the user's login name.
+        """
+        return authors.authored_by(name)
 
     # The reference.
 
@@ -169,7 +177,7 @@ class Database:
         `accessions`: one or several, or other names that each fit one instance.
         `message`: a note for the log.
         """
-        from .training.train import untrain
+        from .training.untrain import untrain
 
         keys = [accessions] if isinstance(accessions, str) else list(accessions)
         return self._made(untrain(self._store, name, keys, message))
@@ -396,15 +404,28 @@ class Database:
         holder, info = reclassify(old, content, settings, how)
         return Run(self._store.close_with_this(holder), info, [self.path])
 
+    def review_sheet(self, run: int, count: int = 20) -> list["SheetRow"]:
+        """The calls and near misses of a `run` that are most in doubt, as rows to decide on.
+
+        `count`: how many. A call has a row for each of its regions.
+        """
+        from .training.review_sheet import sheet_rows
+
+        return sheet_rows(
+            self._store, runs.require_finished(runs.find_run(self._store, run)), count
+        )
+
     def review(
         self, run: int, decisions: "PathLike | Iterable[Decision]", *, message: str = ""
     ) -> Base:
         """Make a curator's decisions on the calls of a `run` the next version of its base.
 
-        `decisions`: a table with the columns "query" and "decision", or `Decision` records.
+        `decisions`: a table with the columns "query" and "decision", and perhaps "class", "start",
+            "end" and "note"; or `Decision` records.
         `message`: a note for the log.
         """
-        from .training.review import apply_decisions, read_decisions
+        from .training.review import apply_decisions
+        from .training.review_sheet import read_decisions
 
         path = None
         info = runs.require_finished(runs.find_run(self._store, run))

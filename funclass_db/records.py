@@ -146,6 +146,20 @@ class LabelRow(NamedTuple):
     """A curator's remark, which stays with the label."""
 
 
+class Decision(NamedTuple):
+    """`decision` is `accept`, `none` (it has no class), a class, `new:` and a class, or empty."""
+
+    query: str
+    decision: str
+    class_id: str | None = None
+    """The call that is decided on; None for all the query's calls."""
+    line: int = 0
+    start: int | None = None
+    end: int | None = None
+    """Where the class lies. They become the label's region, unless they are the call's own."""
+    note: str = ""
+
+
 class Instance(NamedTuple):
     """A protein of a base with its most specific classes; none makes it a known negative."""
 

@@ -23,6 +23,10 @@ CREATE UNIQUE INDEX "cached_scheme_notation" ON "cached_scheme" ("notation");
 
 CREATE INDEX "cached_scheme_scheme_id" ON "cached_scheme" ("scheme_id");
 
+CREATE TABLE "class_change" ("version_id" INTEGER NOT NULL, "source" TEXT NOT NULL, "old" TEXT NOT NULL, "new" TEXT NOT NULL, "merged" INTEGER NOT NULL, "edit" TEXT NOT NULL, PRIMARY KEY ("version_id",
+  "source",
+  "old"), FOREIGN KEY ("version_id") REFERENCES "version" ("id") ON DELETE CASCADE) WITHOUT ROWID;
+
 CREATE TABLE "cutoff" ("cutoff_set_id" INTEGER NOT NULL, "key" TEXT NOT NULL, "identity" REAL, "coverage" REAL, PRIMARY KEY ("cutoff_set_id",
   "key"), FOREIGN KEY ("cutoff_set_id") REFERENCES "cutoff_set" ("id") ON DELETE CASCADE) WITHOUT ROWID;
 
@@ -84,7 +88,7 @@ CREATE TABLE "hit_list" ("id" INTEGER NOT NULL PRIMARY KEY, "search" BLOB, "sequ
 CREATE UNIQUE INDEX "hit_list_sequence_id_search" ON "hit_list" ("sequence_id",
   "search");
 
-CREATE TABLE "instance" ("version_id" INTEGER NOT NULL, "accession" TEXT NOT NULL, "entry_id" INTEGER, "classes_id" INTEGER, "active" INTEGER NOT NULL, "successes" INTEGER, "attempts" INTEGER, PRIMARY KEY ("version_id",
+CREATE TABLE "instance" ("version_id" INTEGER NOT NULL, "accession" TEXT NOT NULL, "entry_id" INTEGER, "classes_id" INTEGER, "active" INTEGER NOT NULL, "successes" INTEGER, "attempts" INTEGER, "curated" INTEGER NOT NULL, PRIMARY KEY ("version_id",
   "accession"), FOREIGN KEY ("version_id") REFERENCES "version" ("id") ON DELETE CASCADE, FOREIGN KEY ("entry_id") REFERENCES "entry" ("id"), FOREIGN KEY ("classes_id") REFERENCES "term_list" ("id")) WITHOUT ROWID;
 
 CREATE INDEX "instance_accession_version_id" ON "instance" ("accession",
@@ -97,6 +101,17 @@ CREATE INDEX "instance_entry_id" ON "instance" ("entry_id");
 CREATE TABLE "job" ("id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, "exclusive" INTEGER NOT NULL, "host" TEXT NOT NULL, "pid" INTEGER NOT NULL, "process_start" REAL NOT NULL, "heartbeat" REAL NOT NULL, "snapshot_id" INTEGER NOT NULL, FOREIGN KEY ("snapshot_id") REFERENCES "snapshot" ("id"));
 
 CREATE INDEX "job_snapshot_id" ON "job" ("snapshot_id");
+
+CREATE TABLE "label_note" ("version_id" INTEGER NOT NULL, "accession" TEXT NOT NULL, "key" TEXT NOT NULL, "text" TEXT NOT NULL, PRIMARY KEY ("version_id",
+  "accession",
+  "key",
+  "text"), FOREIGN KEY ("version_id") REFERENCES "version" ("id") ON DELETE CASCADE) WITHOUT ROWID;
+
+CREATE TABLE "label_region" ("version_id" INTEGER NOT NULL, "accession" TEXT NOT NULL, "key" TEXT NOT NULL, "start" INTEGER NOT NULL, "end" INTEGER NOT NULL, PRIMARY KEY ("version_id",
+  "accession",
+  "key",
+  "start",
+  "end"), FOREIGN KEY ("version_id") REFERENCES "version" ("id") ON DELETE CASCADE) WITHOUT ROWID;
 
 CREATE TABLE "left_out" ("id" INTEGER NOT NULL PRIMARY KEY, "version_id" INTEGER NOT NULL, "line" INTEGER NOT NULL, "key" TEXT NOT NULL, "label" TEXT NOT NULL, "cause" TEXT NOT NULL, FOREIGN KEY ("version_id") REFERENCES "version" ("id") ON DELETE CASCADE);
 
@@ -175,6 +190,8 @@ CREATE TABLE "scheme_taxon" ("scheme_class_id" INTEGER NOT NULL, "relation" TEXT
   "relation",
   "taxon"), FOREIGN KEY ("scheme_class_id") REFERENCES "scheme_class" ("id") ON DELETE CASCADE) WITHOUT ROWID;
 
+CREATE TABLE "sender_reference" ("version_id" INTEGER NOT NULL PRIMARY KEY, "digest" TEXT NOT NULL, "entries" INTEGER NOT NULL, FOREIGN KEY ("version_id") REFERENCES "version" ("id") ON DELETE CASCADE);
+
 CREATE TABLE "sequence" ("id" INTEGER NOT NULL PRIMARY KEY, "digest" BLOB NOT NULL, "length" INTEGER NOT NULL, "residues" TEXT NOT NULL);
 
 CREATE UNIQUE INDEX "sequence_digest" ON "sequence" ("digest");
@@ -200,7 +217,7 @@ CREATE TABLE "term_list_member" ("term_list_id" INTEGER NOT NULL, "term_id" INTE
 
 CREATE INDEX "term_list_member_term_id" ON "term_list_member" ("term_id");
 
-CREATE TABLE "version" ("id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, "base_id" INTEGER, "number" INTEGER, "parent_id" INTEGER, "scheme_id" INTEGER NOT NULL, "closed_scheme" INTEGER NOT NULL, "word_set_id" INTEGER NOT NULL, "collection" TEXT NOT NULL, "label_source" TEXT NOT NULL, "digest" TEXT NOT NULL, "instances_digest" TEXT NOT NULL, "instances" INTEGER NOT NULL, "active" INTEGER NOT NULL, "negatives" INTEGER NOT NULL, "origin" TEXT NOT NULL, "message" TEXT NOT NULL, "created" TEXT NOT NULL, "job_id" INTEGER, "background_id" INTEGER, "cutoff_set_id" INTEGER, FOREIGN KEY ("base_id") REFERENCES "base" ("id"), FOREIGN KEY ("parent_id") REFERENCES "version" ("id"), FOREIGN KEY ("scheme_id") REFERENCES "scheme" ("id"), FOREIGN KEY ("word_set_id") REFERENCES "word_set" ("id"), FOREIGN KEY ("job_id") REFERENCES "job" ("id") ON DELETE SET NULL, FOREIGN KEY ("background_id") REFERENCES "background" ("id"), FOREIGN KEY ("cutoff_set_id") REFERENCES "cutoff_set" ("id"));
+CREATE TABLE "version" ("id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, "base_id" INTEGER, "number" INTEGER, "parent_id" INTEGER, "scheme_id" INTEGER NOT NULL, "closed_scheme" INTEGER NOT NULL, "word_set_id" INTEGER NOT NULL, "collection" TEXT NOT NULL, "label_source" TEXT NOT NULL, "digest" TEXT NOT NULL, "instances_digest" TEXT NOT NULL, "instances" INTEGER NOT NULL, "active" INTEGER NOT NULL, "negatives" INTEGER NOT NULL, "origin" TEXT NOT NULL, "message" TEXT NOT NULL, "created" TEXT NOT NULL, "job_id" INTEGER, "background_id" INTEGER, "cutoff_set_id" INTEGER, "author" TEXT NOT NULL, "uid" TEXT NOT NULL, FOREIGN KEY ("base_id") REFERENCES "base" ("id"), FOREIGN KEY ("parent_id") REFERENCES "version" ("id"), FOREIGN KEY ("scheme_id") REFERENCES "scheme" ("id"), FOREIGN KEY ("word_set_id") REFERENCES "word_set" ("id"), FOREIGN KEY ("job_id") REFERENCES "job" ("id") ON DELETE SET NULL, FOREIGN KEY ("background_id") REFERENCES "background" ("id"), FOREIGN KEY ("cutoff_set_id") REFERENCES "cutoff_set" ("id"));
 
 CREATE INDEX "version_background_id" ON "version" ("background_id");
 
@@ -217,7 +234,12 @@ CREATE INDEX "version_parent_id" ON "version" ("parent_id");
 
 CREATE INDEX "version_scheme_id" ON "version" ("scheme_id");
 
+CREATE INDEX "version_uid" ON "version" ("uid");
+
 CREATE INDEX "version_word_set_id" ON "version" ("word_set_id");
+
+CREATE TABLE "version_source" ("version_id" INTEGER NOT NULL, "uid" TEXT NOT NULL, "reverted_to" INTEGER NOT NULL, PRIMARY KEY ("version_id",
+  "uid"), FOREIGN KEY ("version_id") REFERENCES "version" ("id") ON DELETE CASCADE) WITHOUT ROWID;
 
 CREATE TABLE "word" ("word_set_id" INTEGER NOT NULL, "text" TEXT NOT NULL, PRIMARY KEY ("word_set_id",
   "text"), FOREIGN KEY ("word_set_id") REFERENCES "word_set" ("id") ON DELETE CASCADE) WITHOUT ROWID;

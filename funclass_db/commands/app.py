@@ -51,6 +51,7 @@ class _Common:
     db: Path | None = None
     read_only: bool = False
     quiet: bool = False
+    author: str = ""
 
 
 _common: ContextVar[_Common] = ContextVar("common")
@@ -78,12 +79,20 @@ def _root(
     quiet: Annotated[
         bool, typer.Option("--quiet", "-q", help="Show no progress and no summaries.")
     ] = False,
+    author: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="Who makes the version [default: $FUNCLASS_AUTHOR, then your login name].",
+            show_default=False,
+        ),
+    ] = "",
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    _common.set(_Common(db, read_only, quiet))
+    _common.set(_Common(db, read_only, quiet, author))
 
 
 _AFTER_THE_COMMAND = [
@@ -92,6 +101,7 @@ _AFTER_THE_COMMAND = [
         ("db", None, Annotated[Path | None, typer.Option("--db", hidden=True)]),
         ("read_only", False, Annotated[bool, typer.Option("--read-only", hidden=True)]),
         ("quiet", False, Annotated[bool, typer.Option("--quiet", "-q", hidden=True)]),
+        ("author", "", Annotated[str, typer.Option("--author", hidden=True)]),
     )
 ]
 
@@ -130,8 +140,9 @@ def _default_path() -> Path:
 @contextmanager
 def database(*, create: bool = False) -> Iterator[Database]:
     """Only commands that bring data make a missing file, and only once their input is read."""
-    read_only = _common.get().read_only
-    with closing(Database(database_path(), read_only=read_only, create=create)) as db:
+    common = _common.get()
+    db = Database(database_path(), read_only=common.read_only, create=create)
+    with closing(db), db.authored_by(common.author):
         yield db
 
 

@@ -8,6 +8,7 @@ import typer
 from ..errors import InputError
 from ..results import ClassCount
 from ..store.versions import VersionInfo
+from ..training.labels import Label
 from .app import Output, TableFormat, VersionName, checked_output, command, database
 from .terminal import show, wants_table
 
@@ -91,7 +92,7 @@ def instances(
     format: TableFormat = None,
     output: Output = None,
 ) -> None:
-    """List a version's instances, one class a row.
+    """List a version's instances, one class a row, with its region and note.
 
     \b
     Examples:
@@ -104,12 +105,7 @@ def instances(
         if left_out:
             show(("line", "key", "label", "cause"), version.left_out(), format, path)
             return
-        rows = (
-            (each.accession, label, each.private, each.active)
-            for each in version.instances()
-            for label in each.classes or [""]
-        )
-        show(("accession", "class", "private", "active"), rows, format, path)
+        show(("accession", "class", *Label._fields[2:]), version.labels(), format, path)
 
 
 @command()

@@ -1,19 +1,22 @@
 """A curator's review of a run."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..base import Base
 from ..errors import InputError, NotFoundError
-from ..formats.output.tables import format_of, guarded
-from ..results import Decision
+from ..formats.output.tables import Rows, format_of, guarded
+from ..records import Decision
 from ..run import Run
 from ..scheme import full_title
 from .app import Message, Output, RunNumber, TableFormat, checked_output, command, database
 from .changes import tell_change
 from .runs import show_explanation
 from .terminal import ask, say, show
+
+if TYPE_CHECKING:
+    from ..training.review_sheet import SheetRow
 
 
 @command()
@@ -29,9 +32,10 @@ def review(
     format: TableFormat = None,
     output: Output = None,
 ) -> None:
-    """List a run's least certain calls, and accept or correct them.
+    """List a run's least certain calls and its near misses, and accept or correct them.
 
     A decision is `accept`, `none` (it has no class), the right class, or `new:` and a new class.
+    A `note` stays with the label, and a changed `start` or `end` becomes its region.
     Undecided calls are ignored. The result is the base's next version.
 
     \b
@@ -40,7 +44,7 @@ def review(
       funclass review 1 -n 50 -o review.xlsx
       funclass review 1 --apply review.xlsx
     """
-    from ..training.review import COLUMNS, refuse_to_overwrite_decisions, review_rows
+    from ..training.review_sheet import COLUMNS, refuse_to_overwrite_decisions
 
     if (decisions is not None) + prompt + bool(output or format) > 1:
         raise InputError("choose one: list the calls (-o, --format), --apply or --prompt")
@@ -48,12 +52,13 @@ def review(
         if decisions is not None:
             tell_change(db.review(run, decisions, message=message))
         elif prompt:
-            answers = _ask(db.run(run), db.base(db.run(run).info.base), count)
+            reviewed = db.run(run)
+            answers = _ask(reviewed, db.base(reviewed.info.base), db.review_sheet(run, count))
             tell_change(db.review(run, answers, message=message))
         else:
             if path := checked_output(output):
                 refuse_to_overwrite_decisions(path)
-            rows = review_rows(db.run(run).least_certain(count))
+            rows: Rows = db.review_sheet(run, count)
             if path and (format or format_of(path)) == "tsv":  # this one is bound for a spreadsheet
                 rows = (tuple(map(_spreadsheet_cell, row)) for row in rows)
             show(COLUMNS, rows, format, path)
@@ -64,7 +69,7 @@ def _spreadsheet_cell(value: object) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def _ask(run: Run, base: Base, count: int) -> list[Decision]:
+def _ask(run: Run, base: Base, rows: "list[SheetRow]") -> list[Decision]:
     from ..training.review import check_decision
 
     say(
@@ -72,8 +77,10 @@ def _ask(run: Run, base: Base, count: int) -> list[Decision]:
         always=True,
     )
     answers: list[Decision] = []
-    for call in run.least_certain(count):
-        question = f"{call.query}: {full_title(call.class_id, call.name)} ({call.confidence}) >"
+    for call in {(each.query, each.class_id): each for each in rows}.values():
+        query = f"{call.query} {call.description:.60}".strip()
+        confidence = f"{call.confidence}{'' if call.called else ', a near miss'}"
+        question = f"{query}: {full_title(call.class_id, call.name)} ({confidence}) >"
         while True:
             answer = ask(question)
             if answer is None or answer.lower() == "q":

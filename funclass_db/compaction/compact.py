@@ -18,11 +18,10 @@ from ..progress import log
 from ..records import Instance
 from ..settings import Settings, check_share
 from ..store import versions
-from ..store.committing import Draft, commit
+from ..store.committing import Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content, StoredInstance
 from ..store.reference import Reference
-from ..training.train import newest_of
 from .ib3 import LEAST_AGREEMENT, Ib3, Records
 from .nearest_instances import Ints, nearest_instances
 
@@ -190,8 +189,8 @@ class _Compactor:
         active[spare] = False
         columns = active.tolist(), records.successes.tolist(), records.attempts.tolist()
         return [
-            StoredInstance(old.accession, old.revision, old.classes, old.private, *state)
-            for old, *state in zip(self._members, *columns, strict=True)
+            old._replace(active=on, successes=right, attempts=tried)
+            for old, on, right, tried in zip(self._members, *columns, strict=True)
         ]
 
     def _measure(self, spare: Ints) -> tuple[_Estimates, _Estimates]:

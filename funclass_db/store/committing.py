@@ -13,18 +13,20 @@ from ..support.batching import batched
 from ..support.files import printable
 from ..support.memory import few_collections
 from . import versions
+from .authors import current_author
 from .backgrounds import Background, save_background
 from .connection import Store
 from .content import Change, Content, StoredInstance
 from .cutoffs import cutoffs_digest, save_cutoffs
 from .digests import SetHash, now
-from .entries import ensure_entries
+from .entries import ensure_entries, load_entries
 from .interning import intern_term_lists
 from .jobs import Job, job
 from .models import BaseRow, VersionRow
 from .packing import entry_digest
 from .reference import Reference, Revision
 from .schemes import save_scheme, scheme_digest
+from .version_links import Links, save_links
 from .words import describe_entries, save_words, words_digest
 
 BATCH = 20_000
@@ -56,6 +58,7 @@ class Draft:
     replaced: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     unstored: dict[bytes, Entry] = field(default_factory=dict)
+    links: Links = field(default_factory=Links)
 
     @classmethod
     def after(cls, parent: Content, *, like: Content | None = None) -> Self:
@@ -79,12 +82,28 @@ class Draft:
         self.unstored[digest] = entry
         return Revision(_UNSTORED, digest)
 
+    def sequences(self, store: Store, members: Iterable[StoredInstance]) -> dict[Revision, str]:
+        """Of the revisions that these pin, stored or not."""
+        revisions = {each.revision for each in members}
+        stored = load_entries(store, {each.id for each in revisions} - {_UNSTORED})
+        return {r: (stored.get(r.id) or self.unstored[r.digest]).sequence for r in revisions}
+
     def change(self, before: StoredInstance | None, after: StoredInstance | None) -> None:
         """Note a change, unless it is none."""
-        if before and after and before.content == after.content and after.attempts is None:
-            return
         if before != after and (member := before or after):
             self.changes.append(Change(member.accession, before, after))
+
+    def exclude(self, member: StoredInstance) -> None:
+        """Remove an instance on a curator's word."""
+        self.changes.append(Change(member.accession, member, None, excluded=True))
+
+    @property
+    def records_a_decision(self) -> bool:
+        """Whether it is worth a version even with its parent's content."""
+        return bool(self.links.merged) or any(
+            not (before and after) or before.curated != after.curated
+            for _, before, after, _ in self.changes
+        )
 
 
 class Committed(NamedTuple):
@@ -113,12 +132,18 @@ def commit(store: Store, name: str, plan: Plan, origin: str, message: str) -> Co
                 head, draft = planned.head, planned.draft
                 if planned.changes_nothing and head:
                     return Committed(head, draft, is_new=False)
-                pending = _write(
-                    work, draft, planned.summary | {"origin": origin, "message": printable(message)}
+                stamp = {"origin": origin, "message": printable(message), "created": now()}
+                pending = write_version(
+                    work, draft, planned.summary | stamp | {"author": current_author()}
                 )
                 if _publish(work, name, head, pending):
                     return Committed(versions.by_id(store, pending), draft, is_new=True)
     raise AssertionError("the loop above never ends")
+
+
+def newest_of(store: Store, name: str, head: Content | None) -> Content:
+    """For plans that need the base to exist."""
+    return head or Content(store, versions.find(store, name))
 
 
 class _Planned(NamedTuple):
@@ -129,7 +154,8 @@ class _Planned(NamedTuple):
 
     @property
     def changes_nothing(self) -> bool:
-        return all(getattr(self.head, key, None) == value for key, value in self.summary.items())
+        same = all(getattr(self.head, key, None) == value for key, value in self.summary.items())
+        return same and not self.draft.records_a_decision
 
 
 def _planned(store: Store, name: str, plan: Plan) -> _Planned:
@@ -143,17 +169,17 @@ def _planned(store: Store, name: str, plan: Plan) -> _Planned:
                 raise
         else:
             if not reference.is_gone():
-                return _Planned(head, reference.number, draft, _summary(draft))
+                return _Planned(head, reference.number, draft, summary_of(draft))
 
 
-def _summary(draft: Draft) -> dict[str, object]:
+def summary_of(draft: Draft) -> dict[str, object]:
     """The new version's hashes and counts, from its parent's and the changes alone."""
     last = draft.parent.version if draft.parent else None
     set_hash = SetHash(last.instances_digest) if last else SetHash()
     instances, active, negatives = (
         (last.instances, last.active, last.negatives) if last else (0,) * 3
     )
-    for _, before, after in draft.changes:
+    for _, before, after, _ in draft.changes:
         for member, sign, update in ((before, -1, set_hash.remove), (after, 1, set_hash.add)):
             if member:
                 update(member.digest)
@@ -180,7 +206,7 @@ def _summary(draft: Draft) -> dict[str, object]:
     }
 
 
-def _write(work: Job, draft: Draft, columns: dict[str, object]) -> int:
+def write_version(work: Job, draft: Draft, columns: dict[str, object]) -> int:
     """Store the version in no base, where nobody sees it."""
     store, parent = work.store, draft.parent
     with work.writing():
@@ -194,13 +220,13 @@ def _write(work: Job, draft: Draft, columns: dict[str, object]) -> int:
                 word_set=word_set,
                 background=draft.background and save_background(store, draft.background),
                 cutoff_set=save_cutoffs(store, draft.cutoffs) if draft.cutoffs else None,
-                created=now(),
                 job=work.id,
                 **columns,
             ).id
         )
         left_out = [(number, *row) for row in draft.left_out]
         store.insert("left_out", "version_id, line, key, label, cause", left_out)
+        save_links(store, number, draft.links)
 
     def describe(entry_ids: Iterable[int]) -> None:
         describe_entries(store, word_set, draft.words, list(entry_ids))
@@ -227,19 +253,19 @@ def _insert_changes(
     classes = intern_term_lists(store, [each.classes for each in kept])
     rows: list[tuple[object, ...]] = [
         (
-            version,
-            m.accession,
-            entry,
-            classes.get(m.classes),
-            int(m.active),
-            m.successes,
-            m.attempts,
+            *(version, m.accession, entry, classes.get(m.classes)),
+            *(int(m.active), m.successes, m.attempts, int(m.curated)),
         )
         for m, entry in zip(kept, entry_ids, strict=True)
     ]
-    rows += [(version, c.accession, None, None, 0, None, None) for c in changes if not c.after]
-    columns = "version_id, accession, entry_id, classes_id, active, successes, attempts"
+    removals = (each for each in changes if not each.after)
+    rows += [(version, c.accession, None, None, 0, None, None, int(c.excluded)) for c in removals]
+    columns = "version_id, accession, entry_id, classes_id, active, successes, attempts, curated"
     store.insert("instance", columns, rows)
+    regions = [(version, m.accession, key, *region) for m in kept for key, region in m.regions]
+    store.insert("label_region", 'version_id, accession, key, start, "end"', regions)
+    notes = [(version, m.accession, *note) for m in kept for note in m.notes]
+    store.insert("label_note", "version_id, accession, key, text", notes)
     return entry_ids
 
 

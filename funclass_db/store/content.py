@@ -5,11 +5,11 @@ line of ancestors.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ..records import Cutoff, Entry, Instance, digest_of
+from ..records import Cutoff, Entry, Instance, Region, digest_of
 from .backgrounds import Background, load_background
 from .connection import Store
 from .cutoffs import load_cutoffs
@@ -21,9 +21,12 @@ from .sqlite_file import Row
 from .versions import VersionInfo, line_of
 from .words import load_words
 
+Regions = tuple[tuple[str, Region], ...]
+Notes = tuple[tuple[str, str], ...]
+
 
 class StoredInstance(NamedTuple):
-    """An instance with the revision that it pins and its IB3 record."""
+    """An instance with the revision that it pins, its IB3 record, and what curators said of it."""
 
     accession: str
     revision: Revision
@@ -33,21 +36,31 @@ class StoredInstance(NamedTuple):
     successes: int | None = None
     attempts: int | None = None
     """None until compaction has looked at the instance."""
+    regions: Regions = ()
+    """Where its classes, or their ancestors, lie; sorted."""
+    notes: Notes = ()
+    """By class in the same way. A negative's have the empty class."""
+    curated: bool = False
+    """A person gave or confirmed its labels, so its entry's annotation does not replace them."""
 
     @property
-    def content(self) -> tuple[bytes, Terms, bool]:
-        """What predictions can depend on."""
-        return self.revision.digest, self.classes, self.active
+    def labels(self) -> tuple[Terms, Regions, Notes]:
+        return self.classes, self.regions, self.notes
 
     @property
     def digest(self) -> bytes:
-        return digest_of(f"{self.revision.digest.hex()} {self.active} {self.classes}")
+        text = f"{self.revision.digest.hex()} {self.active} {self.classes}"
+        if self.regions or self.notes:
+            text += f" {[(key, *region) for key, region in self.regions]} {self.notes}"
+        return digest_of(text)
 
 
 class Change(NamedTuple):
     accession: str
     before: StoredInstance | None
     after: StoredInstance | None
+    excluded: bool = False
+    """It is no instance afterwards because a curator removed it."""
 
 
 class UncachedInstance(NamedTuple):
@@ -61,9 +74,10 @@ class Content:
         self.store, self.version, self.digest = store, version, version.digest
         self.line = line_of(store, version.id)
         self._line = ",".join(map(str, self.line))
-        last = f"""i.entry_id IS NOT NULL AND NOT EXISTS (
-                  SELECT 1 FROM instance later WHERE later.accession = i.accession
-                  AND later.version_id > i.version_id AND +later.version_id IN ({self._line}))"""
+        self._is_last = f"""NOT EXISTS (
+            SELECT 1 FROM instance later WHERE later.accession = i.accession
+            AND later.version_id > i.version_id AND +later.version_id IN ({self._line}))"""
+        last = f"i.entry_id IS NOT NULL AND {self._is_last}"
         self.holds = f"+i.version_id IN ({self._line}) AND {last}"
         """The SQL condition that the instance `i`, found through some other index, is live."""
         self.scan = f"i.version_id IN ({self._line}) AND {last}"
@@ -92,6 +106,9 @@ class Content:
         sql = (
             f"SELECT i.accession, {columns} FROM instance i CROSS JOIN entry e ON e.id = i.entry_id"
         )
+        return self._live(sql, accessions)
+
+    def _live(self, sql: str, accessions: Collection[str] | None) -> list[Row]:
         if accessions is None:
             return sorted(self.store.rows(f"{sql} WHERE {self.scan}"))
         where = f"{self.holds} AND i.accession IN ({{}})"
@@ -105,15 +122,50 @@ class Content:
         }
 
     def members(self, accessions: Collection[str] | None = None) -> dict[str, StoredInstance]:
-        columns = "i.classes_id, e.id, e.digest, e.private, i.active, i.successes, i.attempts"
-        rows = self.select(columns, accessions)
-        classes = term_lists(self.store, {labels for _, labels, _, _, _, _, _, _ in rows})
+        rows = self.select(
+            "i.classes_id, e.id, e.digest, e.private, i.active, i.successes, i.attempts, i.curated",
+            accessions,
+        )
+        classes = term_lists(self.store, {row[1] for row in rows})
+        regions = self._regions(accessions)
+        notes: defaultdict[str, Notes] = defaultdict(tuple)
+        for key, class_id, text in self._of_labels("label_note", "d.text", accessions):
+            notes[key] += ((class_id, text),)
         return {
             key: StoredInstance(
-                key, Revision(entry, digest), classes[labels], own == 1, on == 1, *record
+                key, Revision(entry, digest), classes[labels], own == 1, on == 1, right, tried,
+                regions.get(key, ()), notes.get(key, ()), curated == 1,
             )
-            for key, labels, entry, digest, own, on, *record in rows
-        }
+            for key, labels, entry, digest, own, on, right, tried, curated in rows
+        }  # fmt: skip
+
+    @cached_property
+    def regions(self) -> Mapping[str, Regions]:
+        """Of the instances whose labels have coordinates. A class may be above a label."""
+        return self._regions(None)
+
+    def _regions(self, accessions: Collection[str] | None) -> dict[str, Regions]:
+        found: dict[str, list[tuple[str, Region]]] = {}
+        for key, class_id, *ends in self._of_labels("label_region", 'd.start, d."end"', accessions):
+            found.setdefault(key, []).append((class_id, Region(*ends)))
+        return {key: tuple(each) for key, each in found.items()}
+
+    def _of_labels(self, table: str, columns: str, accessions: Collection[str] | None) -> list[Row]:
+        """The accession, class and columns of the live rows `d` of a table, sorted."""
+        select, in_line = f"SELECT d.accession, d.key, {columns}", f"d.version_id IN ({self._line})"
+        if not self.store.value(f"SELECT 1 FROM {table} d WHERE {in_line} LIMIT 1"):
+            return []
+        same = "d.version_id = i.version_id AND d.accession = i.accession"
+        sql = f"{select} FROM instance i CROSS JOIN {table} d ON {same}"
+        return self._live(sql, accessions)
+
+    def excluded(self, accessions: Collection[str] | None = None) -> set[str]:
+        """The proteins that a curator has removed."""
+        sql = f"""SELECT i.accession FROM instance i WHERE i.entry_id IS NULL AND i.curated
+                  AND +i.version_id IN ({self._line}) AND {self._is_last}"""
+        if accessions is None:
+            return {key for (key,) in self.store.rows(sql)}
+        return {key for (key,) in self.store.rows_in(sql + " AND i.accession IN ({})", accessions)}
 
     def entries(self, accessions: Collection[str]) -> dict[str, Entry]:
         rows = self.select("e.id", accessions)
@@ -178,11 +230,20 @@ class Content:
         )
         return self.members({accession for (accession,) in rows})
 
-    def changes_to(self, other: "Content") -> list[Change]:
-        """What differs in the other. Only what their lines do not share needs reading."""
+    def may_differ(self, other: "Content") -> set[str]:
+        """The accessions that are touched where the two lines run apart. The rest are the same."""
         apart = set(self.line) ^ set(other.line)
         sql = "SELECT accession FROM instance WHERE version_id IN ({})"
-        touched = {accession for (accession,) in self.store.rows_in(sql, apart)}
+        return {accession for (accession,) in self.store.rows_in(sql, apart)}
+
+    def changes_to(self, other: "Content") -> list[Change]:
+        """What differs in the other."""
+        touched = self.may_differ(other)
         before, after = self.members(touched), other.members(touched)
-        changes = (Change(key, before.get(key), after.get(key)) for key in sorted(touched))
-        return [change for change in changes if change.before != change.after]
+        was_out = self.excluded(touched - before.keys())
+        is_out = other.excluded(touched - after.keys())
+        return [
+            Change(key, before.get(key), after.get(key), key in is_out)
+            for key in sorted(touched)
+            if (before.get(key), key in was_out) != (after.get(key), key in is_out)
+        ]

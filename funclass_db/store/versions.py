@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from peewee import fn
+from peewee import JOIN, fn
 
 from ..errors import InputError, NotFoundError
 from .ancestry import ancestry
@@ -39,6 +39,9 @@ class VersionInfo(NamedTuple):
     word_set_id: int
     background_id: int | None
     cutoff_set_id: int | None
+    author: str
+    uid: str
+    """Names this step of the history, in any file."""
 
     def __str__(self) -> str:
         return f"{self.base}@{self.number}"
@@ -63,7 +66,7 @@ def _listing() -> Any:
     tags = TagRow.select(fn.group_concat(TagRow.name, "@")).where(TagRow.version == VersionRow.id)
     joined = {"base": BaseRow.label, "tags": tags}
     columns = [joined[n] if n in joined else getattr(VersionRow, n) for n in VersionInfo._fields]
-    return VersionRow.select(*columns).join(BaseRow)
+    return VersionRow.select(*columns).join(BaseRow, JOIN.LEFT_OUTER)
 
 
 def _read(store: Store, listing: Any) -> list[VersionInfo]:
@@ -128,11 +131,15 @@ def with_digest(store: Store, digest: str, base: str, number: int) -> VersionInf
         VersionRow.number != number,
         VersionRow.id,
     )
-    return _first(store, _listing().where(VersionRow.digest == digest).order_by(*order))
+    wanted = VersionRow.digest == digest, VersionRow.base.is_null(False)
+    return _first(store, _listing().where(*wanted).order_by(*order))
 
 
 def require_kept(store: Store, version_id: int) -> None:
-    if not store.scalar(VersionRow.select(VersionRow.base).where(VersionRow.id == version_id)):
+    is_kept = VersionRow.base.is_null(False) | VersionRow.job.is_null(False)
+    if not store.scalar(
+        VersionRow.select(VersionRow.id).where(VersionRow.id == version_id, is_kept)
+    ):
         raise InputError("the base has been deleted meanwhile")
 
 

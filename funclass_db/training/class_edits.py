@@ -1,15 +1,19 @@
 """Renaming, moving and merging a base's classes."""
 
 from collections.abc import Callable, Mapping
+from graphlib import CycleError, TopologicalSorter
 
 from ..errors import InputError
 from ..formats.schemes.class_resolver import find_class, folded, path_levels
 from ..scheme import PATH_SEPARATOR, Scheme, SchemeClass
-from ..store.committing import Committed, Draft, commit
+from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content
 from ..store.reference import Reference
-from .train import newest_of
+from ..store.version_graph import VersionGraph
+from ..store.version_links import PARENT, ClassChange
+from .class_identity import class_changes, outdated_ids, still_outdated
+from .labels import reclassed
 
 Edit = Callable[[Scheme], tuple[dict[str, SchemeClass], dict[str, str]]]
 """Gives the classes that change, by their old id, and those that are merged into another."""
@@ -51,18 +55,55 @@ def _outside(scheme: Scheme, class_id: str, label: str) -> str:
 
 
 def _apply(store: Store, base: str, edit: Edit, origin: str, message: str) -> Committed:
+    kind = origin.partition(" ")[0]
+
     def plan(head: Content | None, _: Reference) -> Draft:
         head = newest_of(store, base, head)
         draft = Draft.after(head)
         changed, merged = edit(head.scheme)
         draft.scheme, new_ids = _edited(head.scheme, changed, merged)
+        same_id = {each: ClassChange(each, edit=kind) for each in changed}
+        draft.links.class_changes[PARENT] = same_id | class_changes(new_ids, kind)
         touched = set[str]().union(*map(head.scheme.subtree, [*changed, *merged]))
         for member in head.members_in(touched).values():
-            classes = draft.scheme.most_specific(new_ids[each] for each in member.classes)
-            draft.change(member, member._replace(classes=classes))
+            draft.change(member, reclassed(member, draft.scheme, new_ids.__getitem__))
         return draft
 
     return commit(store, base, plan, origin, message)
+
+
+def with_edits_of(head: Content, given: Scheme) -> Scheme:
+    """A scheme that a base is given anew, with the edits that its curators have made."""
+    ours, classes = head.scheme, dict(given.classes)
+    changed: dict[str, SchemeClass] = {}
+    merged = {}
+    for old, (new, _, kind) in VersionGraph(head.store).class_edits(head.version.uid):
+        if old not in given or new not in ours or given.notation != ours.notation:
+            continue
+        if old not in ours:
+            merged[old] = new
+        elif old == new and not is_path(given, given[old]):
+            each, own = changed.get(old, given[old]), ours[old]
+            moved, renamed = each._replace(parents=own.parents), each._replace(name=own.name)
+            changed[old] = moved if kind == "move" else renamed
+        if new not in given or kind == "move":
+            classes = {each: ours[each] for each in ours.lineage(new)} | classes
+    if classes == given.classes and not merged and all(given[c] == changed[c] for c in changed):
+        return given
+    grown = Scheme(classes.values(), given.notation, given.release, given.replaced)
+    try:
+        edited, _ = _edited(grown, changed, merged)
+    except CycleError:
+        raise InputError(
+            f"the scheme contradicts how the classes of {head.version.base} were moved or merged;"
+            " with labels, --replace takes it as it is"
+        ) from None
+    spellings = {
+        old: new
+        for old, new in ours.replaced.items()
+        if old not in edited and new and all(each in edited for each in new)
+    }
+    return Scheme(edited, edited.notation, edited.release, spellings | edited.replaced)
 
 
 def _edited(
@@ -71,31 +112,25 @@ def _edited(
     """The new scheme, and each old id's new one. A path's id follows its name and its parent."""
     new_ids: dict[str, str] = {}
     classes: dict[str, SchemeClass] = {}
-
-    def place(class_id: str) -> str:
-        if class_id in merged and class_id not in new_ids:
-            new_ids[class_id] = place(merged[class_id])
-        if class_id not in new_ids:
-            old = changed.get(class_id, scheme[class_id])
-            new = old._replace(parents=tuple(sorted(set(map(place, old.parents)))))
-            if _is_path(scheme, scheme[class_id]):
-                new = new._replace(id=PATH_SEPARATOR.join([*new.parents, new.name]))
-            if folded(new.id) in classes and not merged:
-                raise InputError(f"'{new.id}' exists already; `funclass classes merge` joins two")
-            new_ids[class_id] = classes.setdefault(folded(new.id), new).id
-        return new_ids[class_id]
-
-    for class_id in scheme.classes:
-        place(class_id)
-    # Old spellings keep their meaning, so that old labels files can be trained again.
-    replaced = {old: tuple(new_ids.get(n, n) for n in new) for old, new in scheme.replaced.items()}
-    replaced |= {old: (new,) for old, new in new_ids.items()}
-    live = set(new_ids.values())
-    outdated = {old: new for old, new in replaced.items() if old not in live}
+    needs = {
+        c.id: [merged[c.id]] if c.id in merged else changed.get(c.id, c).parents for c in scheme
+    }
+    for class_id in TopologicalSorter(needs).static_order():
+        if class_id in merged:
+            new_ids[class_id] = new_ids[merged[class_id]]
+            continue
+        old = changed.get(class_id, scheme[class_id])
+        new = old._replace(parents=tuple(sorted({new_ids[each] for each in old.parents})))
+        if is_path(scheme, scheme[class_id]):
+            new = new._replace(id=PATH_SEPARATOR.join([*new.parents, new.name]))
+        if folded(new.id) in classes and not merged:
+            raise InputError(f"'{new.id}' exists already; `funclass classes merge` joins two")
+        new_ids[class_id] = classes.setdefault(folded(new.id), new).id
+    outdated = still_outdated(outdated_ids(scheme, new_ids), scheme, set(new_ids.values()))
     edited = Scheme(classes.values(), scheme.notation, scheme.release, outdated)
     edited.validate()
     return edited, new_ids
 
 
-def _is_path(scheme: Scheme, each: SchemeClass) -> bool:
+def is_path(scheme: Scheme, each: SchemeClass) -> bool:
     return scheme.notation == "path" and each.id == PATH_SEPARATOR.join([*each.parents, each.name])

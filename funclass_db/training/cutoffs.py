@@ -3,11 +3,10 @@
 from ..formats.schemes.class_resolver import find_class
 from ..records import Cutoff
 from ..settings import check_share
-from ..store.committing import Committed, Draft, commit
+from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content
 from ..store.reference import Reference
-from .train import newest_of
 
 
 def set_cutoff(

@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal, get_args
 
 from .. import progress
 from ..errors import InputError, NotFoundError
 from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel
 from ..store import versions, words
-from ..store.committing import Committed, Draft, commit
+from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content, StoredInstance
-from ..store.reference import Reference
+from ..store.reference import Reference, Revision
 from ..support.batching import batched
 from .annotation_labels import AnnotationFilter, rows_of
+from .class_identity import EditedClassResolver, id_in
+from .differences import listed
+from .labels import reclassed, regions_on, with_both, with_record_of
 from .scheme_choice import resolve_all
-from .train import newest_of
 
 OnConflict = Literal["union", "first", "refuse"]
 
@@ -43,6 +46,7 @@ def revert(store: Store, name: str, message: str) -> Committed:
         head = newest_of(store, target.version.base, head)
         draft = Draft.after(head, like=target)
         draft.changes = head.changes_to(target)
+        draft.links.reverted_to = target.version.uid
         return draft
 
     return commit(store, target.version.base, plan, f"revert to {target.version}", message)
@@ -68,24 +72,22 @@ def refresh(store: Store, name: str, message: str) -> Committed:
         }
         current |= reference.revisions(set(heirs.values()))
         after: dict[str, StoredInstance | None] = {
-            key: members[key]._replace(revision=revision)
+            key: _revised(draft, head, members[key], revision)
             for key, revision in current.items()
             if key in members and members[key].revision.digest != revision.digest
         }
         if draft.label_source:
             _follow_annotation(draft, head, reference, after)
+        excluded = head.excluded(set(heirs.values()))
         for old, new in heirs.items():
-            heir = after.get(new) or members.get(new)
-            classes = draft.scheme.most_specific(
-                members[old].classes + (heir.classes if heir else ())
-            )
-            after[old], after[new] = None, StoredInstance(new, current[new], classes)
+            heir = _revised(draft, head, members[old], current[new])._replace(accession=new)
+            if new in excluded and not heir.curated:
+                after[old] = None
+                continue
+            after[old], after[new] = None, _joined(draft, heir, after.get(new) or members.get(new))
             draft.notes.append(f"{old} has become {new}")
         if retired := [accession for accession in absent if accession not in heirs]:
-            listed = ", ".join(retired[:20]) + (", ..." if retired[20:] else "")
-            draft.notes.append(
-                f"Not in the reference, and kept as they were ({len(retired):,}): {listed}"
-            )
+            draft.notes.append(f"Not in the reference, and kept as they were {listed(retired)}")
         for accession, member in after.items():
             draft.change(members.get(accession), member)
         return draft
@@ -93,11 +95,27 @@ def refresh(store: Store, name: str, message: str) -> Committed:
     return commit(store, name, plan, "refresh", message)
 
 
+def _revised(
+    draft: Draft, head: Content, member: StoredInstance, revision: Revision
+) -> StoredInstance:
+    new = member._replace(revision=revision)
+    return new._replace(regions=regions_on(head.store, draft, member, new))
+
+
+def _joined(draft: Draft, one: StoredInstance, other: StoredInstance | None) -> StoredInstance:
+    """Two entries have become one. A curator's labels come before those from annotation."""
+    if other and one.curated == other.curated:
+        one = with_both(one, other, draft.scheme)
+    elif other and other.curated:
+        one = other
+    return with_record_of(one, other)
+
+
 def _follow_annotation(
     draft: Draft, head: Content, reference: Reference, revised: dict[str, StoredInstance | None]
 ) -> None:
     """Labels that came from an entry follow its new revision; a curator's own stay."""
-    resolver = ClassResolver(draft.scheme, closed=draft.closed_scheme)
+    resolver = EditedClassResolver(draft.scheme, closed=draft.closed_scheme)
     keep, labels = AnnotationFilter(), {}
     for batch in batched(revised, 20_000):
         old, new = head.entries(batch), reference.entries(batch)
@@ -111,7 +129,12 @@ def _follow_annotation(
     draft.scheme = scheme = resolver.scheme()
     for key, (was, now) in labels.items():
         member = revised[key]
-        if member and was != now and member.classes == scheme.most_specific(was):
+        if (
+            member
+            and not member.curated
+            and was != now
+            and member.classes == scheme.most_specific(was)
+        ):
             unknown = not now and scheme.notation == "ontology"
             revised[key] = (
                 None if unknown else StoredInstance(key, member.revision, scheme.most_specific(now))
@@ -132,11 +155,12 @@ def merge(
         draft = Draft.after(first)
         resolver = ClassResolver(draft.scheme, closed=draft.closed_scheme)
         incoming = [(other, other.members()) for other in others]
-        new_ids = [_class_ids(resolver, first, other, members) for other, members in incoming]
+        for other, members in incoming:
+            _class_ids(resolver, first, other, members)
         draft.scheme = resolver.scheme()
         before = first.members()
         after = dict(before)
-        for (other, members), ids in zip(incoming, new_ids, strict=True):
+        for other, members in incoming:
             draft.label_source = draft.label_source or other.version.label_source
             draft.background = draft.background or other.background
             for key, cutoff in other.cutoffs.items():
@@ -147,8 +171,8 @@ def merge(
                         raise InputError(conflict)
                     draft.notes.append(f"Conflict: {conflict}; kept the first")
             for member in members.values():
-                classes = draft.scheme.most_specific(ids[each] for each in member.classes)
-                _join(draft, after, member._replace(classes=classes), other, on_conflict)
+                moved = reclassed(member, draft.scheme, partial(id_in, resolver)) or member
+                _join(draft, after, moved, other, on_conflict)
         for accession, member in after.items():
             draft.change(before.get(accession), member)
         return draft

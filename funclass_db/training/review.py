@@ -1,87 +1,34 @@
 """The curator's loop: decisions on a run's calls become the base's next version."""
 
 import heapq
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import starmap
 
 from ..errors import InputError, NotFoundError
-from ..formats.files.json_records import is_json, json_records
-from ..formats.files.source import Source, open_source
-from ..formats.files.tables import cell_at, table_rows, title_key
-from ..formats.labels.typed_ids import TypedIds
 from ..formats.schemes.class_resolver import find_class
-from ..records import Entry, LabelRow, PathLike
+from ..records import Decision, Entry, LabelRow, PathLike, Region
 from ..reference.identifiers import identify
-from ..results import Decision, Prediction, RunInfo, Submission
+from ..results import Call, Outcome, Prediction, RunInfo, Submission
 from ..scheme import Scheme
 from ..store import outcomes, predictions, runs, versions
-from ..store.committing import Committed
+from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content
 from ..store.reference import Reference
-from .train import train
+from ..store.version_graph import VersionGraph
+from ..store.version_links import ClassChanges
+from .review_sheet import near_misses
+from .train import dry_run
 from .training_set import TrainingSet
 
-COLUMNS = ("run", "query", "class", "name", "confidence", "best_hit", "identity", "decision")
 _ACCEPT = {"accept", "ok", "yes"}  # no single letters: they are classes in schemes such as COG
 _NEW = "new:"
-_NO_HEADER = "has no header with the columns 'query' and 'decision'"
 
 
 def least_certain(store: Store, run: RunInfo, count: int) -> list[Prediction]:
     called = predictions.predictions(store, run, confidence=(0, 1))
     return heapq.nsmallest(count, called, key=lambda each: each.confidence or 0)
-
-
-def review_rows(calls: Iterable[Prediction]) -> Iterator[tuple[object, ...]]:
-    for p in calls:
-        yield p.run, p.query, p.class_id, p.name, p.confidence, p.best_hit, p.identity, ""
-
-
-def _filled_in_rows(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row that has a decision, by column title."""
-    rows = table_rows(source, guarded_tsv=True)
-    for _, cells in rows:
-        titles = [title_key(cell) for cell in cells]
-        if {"query", "decision"} <= set(titles):
-            break
-    else:
-        raise source.error(_NO_HEADER)
-    for line, cells in rows:
-        if any(cells[len(titles) :]):
-            raise source.error("the row has more cells than the header; quote commas", line)
-        row = {title: cell_at(cells, n) for n, title in enumerate(titles)}
-        if row["decision"]:
-            yield line, row
-
-
-def read_decisions(path: PathLike, run: RunInfo) -> Iterator[Decision]:
-    with open_source(path) as source:
-        typed = TypedIds(source)
-        for line, row in _filled_in_rows(source):
-            if row.get("run") not in (None, "", str(run.number)):
-                raise source.error(f"this row is of run {row['run']}, not {run.number}", line)
-            decision = typed.checked(row["decision"], line)
-            yield Decision(row["query"], decision, row.get("class") or None, line)
-
-
-def refuse_to_overwrite_decisions(path: Path) -> None:
-    if not (path.is_file() and path.stat().st_size):
-        return
-    try:
-        with open_source(path) as source:
-            if is_json(source):
-                rows = (each for _, each in json_records(source) if isinstance(each, dict))
-                is_filled_in = any(row.get("decision") for row in rows)
-            else:
-                is_filled_in = any(_filled_in_rows(source))
-    except InputError as error:
-        if error.cause == _NO_HEADER:
-            return
-        cause = f"may hold decisions, and will not be overwritten ({error.cause})"
-        raise InputError(cause, path) from None
-    if is_filled_in:
-        raise InputError("holds decisions, and will not be overwritten; choose another file", path)
 
 
 def label_meant(decision: str, scheme: Scheme) -> str:
@@ -103,36 +50,95 @@ def apply_decisions(
     path: PathLike | None,
     message: str,
 ) -> Committed:
-    head = Content(store, versions.find(store, run.base))
-    if runs.version_of(store, run).id not in head.line:
-        raise InputError(f"run {run.number} is of an earlier base '{run.base}', since deleted")
-    reference, rows, own = Reference(store), [], {}
-    for query, text, class_id, line in decisions:
-        if not (decision := text.strip()):
-            continue
-        outcome = outcomes.outcome(store, run.number, query)
-        if outcome is None:
-            raise InputError(f"run {run.number} has no query '{query}'", path, line)
-        if decision.lower() in _ACCEPT:
-            labels = [c.class_id for c in outcome.calls if class_id in (None, c.class_id)]
-            if not labels:
-                cause = f"'{query}' has no call {class_id or ''}".strip()
-                raise InputError(f"{cause} to accept; write the class as the decision", path, line)
-        else:
+    decided = [each for each in starmap(Decision, decisions) if each.decision.strip()]
+    classified = Content(store, runs.version_of(store, run))
+
+    def plan(head: Content | None, reference: Reference) -> Draft:
+        head = newest_of(store, run.base, head)
+        if classified.version.id not in {each.id for each in versions.history(store, run.base)}:
+            raise InputError(f"run {run.number} is of an earlier base '{run.base}', since deleted")
+        training_set = _Review(run, classified, head, reference, path).training_set(decided)
+        return dry_run(head, reference, training_set)
+
+    return commit(store, run.base, plan, f"review of run {run.number}", message)
+
+
+class _Review:
+    def __init__(
+        self,
+        run: RunInfo,
+        classified: Content,
+        head: Content,
+        reference: Reference,
+        path: PathLike | None,
+    ) -> None:
+        self._run, self._classified, self._head = run, classified, head
+        self._reference, self._path = reference, path
+
+    def training_set(self, decisions: Iterable[Decision]) -> TrainingSet:
+        rows, own, corrected = [], {}, set()
+        for each in decisions:
+            outcome = outcomes.outcome(self._head.store, self._run.number, each.query)
+            if outcome is None:
+                raise self._error(f"run {self._run.number} has no query '{each.query}'", each)
+            protein = _protein(outcome.submission, self._run, self._head, self._reference)
+            if isinstance(protein, Entry):
+                own[protein.accession] = protein
+            keys = (protein if isinstance(protein, str) else protein.accession,)
+            calls = self._calls(each, outcome)
+            labels = self._labels(each, calls)
+            region = self._region(each, labels)
+            for label in labels:
+                rows.append(LabelRow(keys, label, each.line, region=region, note=each.note))
+                if region and not any(region in call.regions for call in calls):
+                    corrected.add((keys, label))
+        # A class whose place was corrected on one row also has the places of its other rows.
+        rows = [r if (r.keys, r.label) in corrected else r._replace(region=None) for r in rows]
+        return TrainingSet(
+            rows, self._path, own=own, mode="overwrite", strict=True, keep_indirect=True
+        )
+
+    def _calls(self, decision: Decision, outcome: Outcome) -> list[Call]:
+        """Those that the decision is about."""
+        if decision.class_id is None:
+            return list(outcome.calls)
+        offered = *outcome.calls, *near_misses(outcome, self._run, self._classified.scheme)
+        return [each for each in offered if each.class_id == decision.class_id]
+
+    def _labels(self, decision: Decision, calls: list[Call]) -> list[str]:
+        text = decision.decision.strip()
+        if text.lower() not in _ACCEPT:
             try:
-                labels = [label_meant(decision, head.scheme)]
+                return [label_meant(text, self._head.scheme)]
             except NotFoundError as error:
                 advice = f"A decision is accept, none, a class, or {_NEW} and a new class"
-                raise InputError(f"{error}. {advice}".replace("?.", "?"), path, line) from None
-        protein = _protein(outcome.submission, run, head, reference)
-        if isinstance(protein, Entry):
-            own[protein.accession] = protein
-        key = protein if isinstance(protein, str) else protein.accession
-        rows += [LabelRow((key,), label, line) for label in labels]
-    training_set = TrainingSet(
-        rows, path, own=own, mode="overwrite", strict=True, keep_indirect=True
-    )
-    return train(store, run.base, training_set, f"review of run {run.number}", message)
+                raise self._error(f"{error}. {advice}".replace("?.", "?"), decision) from None
+        advice = "write the class as the decision"
+        if not calls:
+            cause = f"'{decision.query}' has no call {decision.class_id or ''}".strip()
+            raise self._error(f"{cause} to accept; {advice}", decision)
+        if gone := [each.class_id for each in calls if not self._today[each.class_id].new]:
+            cause = f"the class '{gone[0]}' of this call is not in {self._head.version}"
+            raise self._error(f"{cause}; {advice}", decision)
+        return [self._today[each.class_id].new for each in calls]
+
+    @cached_property
+    def _today(self) -> ClassChanges:
+        """What has become of each class since the run."""
+        return VersionGraph(self._head.store).trace(self._classified, self._head)
+
+    def _region(self, decision: Decision, labels: list[str]) -> Region | None:
+        if (decision.start is None and decision.end is None) or labels == [""]:
+            return None
+        if decision.start is None or decision.end is None:
+            raise self._error("a region needs both a start and an end", decision)
+        if labels[1:]:
+            cause = f"'{decision.query}' has several calls; name the class that lies there"
+            raise self._error(cause, decision)
+        return Region(decision.start, decision.end)
+
+    def _error(self, cause: str, decision: Decision) -> InputError:
+        return InputError(cause, self._path, decision.line)
 
 
 def _protein(query: Submission, run: RunInfo, head: Content, reference: Reference) -> str | Entry:

@@ -1,5 +1,7 @@
 """The curator's loop."""
 
+import re
+
 import openpyxl
 import pytest
 from support import cache, hits_file, labels_of, protein, write
@@ -17,6 +19,11 @@ def run(db, tmp_path):
     hits += [("torn", "P00002", 1e-40), ("=risky", "P00002", 1e-20)]
     given = hits_file(tmp_path / "hits", *hits)
     return base.classify({name: protein(name) for name in NAMES}, hits=given, method="funclass")
+
+
+def decided(text, decision):
+    """With the first empty cell, which is a decision, filled in."""
+    return re.sub(r"([\t,])\1", rf"\1{decision}\1", text, count=1)
 
 
 def learned(db):
@@ -38,7 +45,7 @@ def test_decided_rows_become_the_next_version(run, cli, db, tmp_path, name):
     assert "Nothing changed" in cli("review", 1, "--apply", name).err
     header, torn, risky, sure = (tmp_path / name).read_text().splitlines()
     assert "'=risky" in risky
-    write(name, header, torn + "y ", risky + "Accept", sure)
+    write(name, header, decided(torn, "y "), decided(risky, "Accept"), sure)
     cli("review", 1, "--apply", name, "-m", "Monday")
     assert learned(db) == {"torn": ("Y",), "=risky": ("X",)}
     assert (db.base("b").info.origin, db.base("b").info.message) == ("review of run 1", "Monday")
@@ -81,7 +88,7 @@ def test_filled_in_decisions_are_not_overwritten(run, cli, tmp_path, encoding):
     path.write_text("something else\n")
     cli("review", 1, "-o", path)
     cli("review", 1, "-o", path)
-    filled_in = path.read_text().replace("\t\n", "\tnew: Café\n", 1).encode(encoding)
+    filled_in = decided(path.read_text(), "new: Café").encode(encoding)
     path.write_bytes(filled_in)
     assert "will not be overwritten" in cli("review", 1, "-o", path, code=1).err
     assert path.read_bytes() == filled_in

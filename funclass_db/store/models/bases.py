@@ -1,5 +1,7 @@
 """Bases and their versions."""
 
+from uuid import uuid4
+
 from peewee import (
     BooleanField,
     CompositeKey,
@@ -83,9 +85,47 @@ class VersionRow(Table):
     job = worker()
     background = ref(BackgroundRow, null=True)
     cutoff_set = ref(CutoffSetRow, null=True)
+    author = TextField(default="")
+    uid = TextField(default=lambda: uuid4().hex, index=True)
+    """Names the version in every file that it travels to."""
 
     class Meta:
         indexes = ((("base", "number"), True),)
+
+
+class VersionSourceRow(Table):
+    """Beside its parent, a version that this one merges in, or that it goes back to."""
+
+    version = owner(VersionRow, "sources")
+    uid = TextField()
+    reverted_to = BooleanField()
+
+    class Meta:
+        primary_key = CompositeKey("version", "uid")
+        without_rowid = True
+
+
+class ClassChangeRow(Table):
+    """What became of a class of the version `source`, or with an empty `source`, of the parent."""
+
+    version = owner(VersionRow, "class_changes")
+    source = TextField()
+    old = TextField()
+    new = TextField()
+    merged = BooleanField()
+    edit = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("version", "source", "old")
+        without_rowid = True
+
+
+class SenderReferenceRow(Table):
+    """The reference that a version had beside it when it was exported."""
+
+    version = ForeignKeyField(VersionRow, primary_key=True, backref="+", on_delete="CASCADE")
+    digest = TextField()
+    entries = IntegerField()
 
 
 class InstanceRow(Table):
@@ -98,10 +138,38 @@ class InstanceRow(Table):
     active = BooleanField()
     successes = IntegerField(null=True)
     attempts = IntegerField(null=True)
+    curated = BooleanField()
 
     class Meta:
         primary_key = CompositeKey("version", "accession")
         indexes = ((("accession", "version"), False),)
+        without_rowid = True
+
+
+class LabelRegionRow(Table):
+    """A stretch that carries a class, in the `instance` row of this version and accession."""
+
+    version = owner(VersionRow, "regions")
+    accession = TextField()
+    key = TextField()
+    start = IntegerField()
+    end = IntegerField()
+
+    class Meta:
+        primary_key = CompositeKey("version", "accession", "key", "start", "end")
+        without_rowid = True
+
+
+class LabelNoteRow(Table):
+    """A remark on a class of such a row; with an empty `key`, on its having none."""
+
+    version = owner(VersionRow, "notes")
+    accession = TextField()
+    key = TextField()
+    text = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("version", "accession", "key", "text")
         without_rowid = True
 
 
