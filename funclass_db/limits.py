@@ -8,6 +8,8 @@ MAX_REFERENCE_RESIDUES = 4_000_000_000
 MAX_LINE_LENGTH = 4_000_000
 MAX_RECORD_SIZE = 16_000_000
 """Characters in one flat-file, FASTA or OBO record; bytes in one XML or JSON record."""
+MAX_QUERY_RECORD_SIZE = 32_000_000
+"""Characters in a FASTA record to classify, which may be a prokaryote's chromosome."""
 MAX_CONTIG_LENGTH = 1_000_000_000
 MAX_NESTING = 64
 """Levels of XML or JSON."""

@@ -169,7 +169,8 @@ def test_the_version_line_is_optional_and_a_row_may_end_in_a_tab(proteins, tmp_p
     assert proteins(text) == {"a": "MK"}
     out = io.StringIO()
     annotate_copy(saved(tmp_path, text), out, lambda name: ["x"])
-    assert out.getvalue() == text.replace("ID=a\t", "ID=a;Note=x")
+    version = "" if "gff-version" in header else "##gff-version 3\n"
+    assert out.getvalue() == version + text.replace("ID=a\t", "ID=a;Note=x")
 
 
 WHOLE = gff("ATGAAATAA", "CDS 1 9 + 0 ID=a")

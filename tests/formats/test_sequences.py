@@ -63,7 +63,7 @@ def test_bad_records_get_a_reason_and_the_rest_run(tmp_path):
         "": "no sequence",
         "MK?V!": "holds '?'",
         "MKéV": "holds",
-        "MK*V": "stop in the middle",
+        "MK*V*A": "2 stops in the middle",
         "XXXX": "unknown",
         "ACGT" * 20: "DNA among proteins",
         "MK" * 50_001: "over 100,000",
@@ -84,7 +84,7 @@ def test_line_numbers_hold_across_blocks_and_repeated_ids_are_kept(tmp_path):
 def test_coding_dna_is_translated_and_the_user_told(tmp_path, caplog, code, tryptophan):
     caplog.set_level("INFO")
     proteins, dna = genes(tryptophan)
-    extra = [("short", "gugGCC"), ("broken", "ATGTAAGCC")]
+    extra = [("short", "gugGCC"), ("broken", "ATGTAATAGGCC")]
     records = read(tmp_path, fasta(dna + extra))
     assert pairs(records) == [*proteins, ("short", "MA"), ("broken", "")]
     assert f"translated as coding DNA, with genetic code {code}" in caplog.text

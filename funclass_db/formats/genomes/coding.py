@@ -2,17 +2,25 @@
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...limits import MAX_CONTIG_LENGTH, MAX_SEQUENCE_LENGTH
-from ...records import SequenceRecord
+from ...records import GeneLocation, SequenceRecord
 from ..files.source import Source
-from ..sequences.residues import STANDARD_CODE, checked_protein, letters_of, translate
+from ..sequences.residues import checked_translation, letters_of
+from ..sequences.translation import reverse_complement, translate
 
 PSEUDOGENE = "not a protein: a pseudogene"
 
 _TRANSL_EXCEPT = re.compile(r"\(pos:(.+?),aa:(\w+)\)")
+
+
+class Proteins(NamedTuple):
+    records: Iterator[SequenceRecord]
+    code: int
+    """The genetic code of the genes for which the file states none."""
 
 
 class CdsNames:
@@ -52,6 +60,20 @@ class Exon(NamedTuple):
     is_reverse: bool
 
 
+def location_of(
+    name: str, length: int, exons: Sequence[Exon], lacks_start: bool, lacks_stop: bool
+) -> GeneLocation:
+    """The span of the exons. Across the origin of a circle, it ends past the contig's `length`."""
+    start, end = min(each.start for each in exons), max(each.end for each in exons)
+    rising = exons[::-1] if exons[0].is_reverse else exons
+    turns_back = any(after.start < before.start for before, after in pairwise(rising))
+    is_shorter_across = 0 < rising[-1].end + length - rising[0].start < end - start
+    if turns_back and is_shorter_across and len({each.is_reverse for each in exons}) == 1:
+        start, end = rising[0].start, rising[-1].end + length
+    strand = -1 if exons[0].is_reverse else 1
+    return GeneLocation(name, start + 1, end, strand, lacks_start, lacks_stop)
+
+
 class Gene(NamedTuple):
     contig: str
     exons: Sequence[Exon]
@@ -62,13 +84,11 @@ class Gene(NamedTuple):
 
     def dna(self) -> str:
         """From the first whole codon, and no further than shows the protein to be too long."""
-        from Bio.Seq import reverse_complement
-
         dna, length = "", len(self.contig)
         for start, end, is_reverse in self.exons:
             start, end = start % length, start % length + end - start
             piece = self.contig[start:end] + self.contig[: max(end - length, 0)]
-            dna += reverse_complement(piece) if is_reverse and piece.isascii() else piece
+            dna += reverse_complement(piece) if is_reverse else piece
             if len(dna) > 4 * MAX_SEQUENCE_LENGTH:
                 break
         return dna[self.phase : 4 * MAX_SEQUENCE_LENGTH]
@@ -85,7 +105,7 @@ class Gene(NamedTuple):
 
 
 def protein_of(
-    record: SequenceRecord, gene: Gene, qualifiers: Mapping[str, str], code: int = STANDARD_CODE
+    record: SequenceRecord, gene: Gene, qualifiers: Mapping[str, str], code: int
 ) -> SequenceRecord:
     """The record with the gene's translation, or with the reason why it has none."""
     from Bio.Data.CodonTable import TranslationError, unambiguous_dna_by_id
@@ -103,7 +123,7 @@ def protein_of(
             residues[index : index + 1] = residue
     except (KeyError, ValueError):
         return record._replace(problem="not a protein: its transl_except names no codon of it")
-    return checked_protein(record._replace(sequence="".join(residues).rstrip("*")))
+    return checked_translation(record._replace(sequence="".join(residues).rstrip("*")), dna, code)
 
 
 def _exceptions(gene: Gene, text: str) -> dict[int, str]:

@@ -1,59 +1,88 @@
-"""GFF3 with its DNA after `##FASTA`, as Prokka and Bakta write it."""
+"""GFF3, with its DNA after `##FASTA`, as Prokka and Bakta write it, or in a file of its own."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, pairwise
-from typing import TextIO
-from urllib.parse import quote
 
+from ...limits import MAX_CONTIG_LENGTH
 from ...progress import log
-from ...records import SequenceRecord
+from ...records import PathLike, SequenceRecord
 from ..files.gff_rows import GffRow, starts_fasta
-from ..files.source import Source
-from ..sequences.residues import STANDARD_CODE, genetic_code, is_dna
-from .coding import PSEUDOGENE, Contig, Exon, Gene, protein_of
-from .gff_features import Cds, Features
+from ..files.source import Source, open_source
+from ..sequences.fasta import fasta_records, is_fasta
+from ..sequences.residues import is_dna, tidied
+from ..sequences.translation import STANDARD_CODE, code_of_genes
+from .coding import PSEUDOGENE, Contig, Exon, Gene, Proteins, location_of, protein_of
+from .gff_features import Cds, Features, parents_of
 
-_PLAIN = " !\"#$'()*+/:<>?@[\\]^`{|}"
 _SAMPLE_GENES = 200
 
 
-def gff_proteins(source: Source) -> Iterator[SequenceRecord]:
+def gff_proteins(source: Source, code: int | None, fasta: PathLike | None) -> Proteins:
     features, lines = Features(source), source.lines()
     contigs: dict[str, str] = {}
     for line, text in lines:
         if starts_fasta(text):
-            contigs = _contigs(chain([(line, text)], lines), source)
+            contigs = _by_name(gff_contigs(source, chain([(line, text)], lines)), source)
         else:
             features.add(line, text)
     coding = features.coding_sequences()
+    if fasta is not None:
+        if contigs:
+            raise source.error("the GFF3 has its own ##FASTA section, so give no other FASTA")
+        contigs = _separate_contigs(fasta, coding)
     if coding and not contigs:
-        raise source.error("the GFF3 has no ##FASTA section; give the proteins as FASTA instead")
-    genes = [(cds, _gene(cds, contigs, features)) for cds in coding]
-    usual_code = _inferred_code(genes, features)
-    for cds, gene in genes:
-        first = cds.rows[0]
-        record = SequenceRecord(cds.name, "", cds.attributes.get("product", ""), first.line)
-        if _is_pseudogene(cds, gene):
-            yield record._replace(problem=PSEUDOGENE)
-        else:
-            code = features.genetic_codes.get(first.seqid, usual_code)
-            yield protein_of(record, gene, cds.attributes, code)
+        raise source.error("the GFF3 has no ##FASTA section; give the FASTA of its contigs too")
+    where = "the ##FASTA section" if fasta is None else str(fasta)
+    genes = [(cds, _gene(cds, contigs, features, where)) for cds in coding]
+    code = code or _inferred_code(genes, features)
+    return Proteins((_protein(cds, gene, features, code) for cds, gene in genes), code)
 
 
-def _contigs(lines: Iterator[tuple[int, str]], source: Source) -> dict[str, str]:
-    contigs: dict[str, Contig] = {}
-    contig = None
-    for line, text in lines:
+def _protein(cds: Cds, gene: Gene, features: Features, code: int) -> SequenceRecord:
+    first, length = cds.rows[0], len(gene.contig)
+    last = _in_reading_order(cds, length, first.seqid in features.circular)[-1]
+    lacks_start = bool(gene.phase) or not gene.has_start
+    lacks_stop = _lacks("stop_codon", last, length, features)
+    location = location_of(first.seqid, length, gene.exons, lacks_start, lacks_stop)
+    product = cds.attributes.get("product", "")
+    record = SequenceRecord(cds.name, "", product, first.line, location=location)
+    if _is_pseudogene(cds, gene):
+        return record._replace(problem=PSEUDOGENE)
+    return protein_of(record, gene, cds.attributes, features.genetic_codes.get(first.seqid, code))
+
+
+def gff_contigs(source: Source, lines: Iterator[tuple[int, str]]) -> Iterator[SequenceRecord]:
+    """The records of the FASTA section, which is all or the end of the `lines`."""
+    name, contig = "", None
+    for line, text in chain(lines, [(0, ">")]):
         if text.startswith(">"):
-            if (name := "".join(text[1:].split()[:1])) in contigs:
-                raise source.error(f"contig '{name}' is also at line {contigs[name].line}", line)
-            contig = contigs[name] = Contig(source, line)
-        elif text.count("\t") >= 8:
+            if contig:
+                yield SequenceRecord(name, contig.letters(), line=contig.line)
+            name, contig = "".join(text[1:].split()[:1]), Contig(source, line)
+        elif contig and text.count("\t") >= 8:
             raise source.error("a feature follows ##FASTA; give each GFF3 as its own file", line)
         elif contig and not text.startswith("#"):
             contig.add(text)
-    return {name: contigs.pop(name).letters() for name in list(contigs)}
+
+
+def _by_name(contigs: Iterator[SequenceRecord], source: Source) -> dict[str, str]:
+    found: dict[str, SequenceRecord] = {}
+    for each in contigs:
+        if (first := found.setdefault(each.name, each)) is not each:
+            raise source.error(f"contig '{each.name}' is also at line {first.line}", each.line)
+    return {name: each.sequence for name, each in found.items()}
+
+
+def _separate_contigs(fasta: PathLike, coding: list[Cds]) -> dict[str, str]:
+    wanted = {cds.rows[0].seqid for cds in coding}
+    with open_source(fasta) as source:
+        if not is_fasta(source):
+            raise source.error("the contigs of a GFF3 must be given as FASTA")
+        records = (r for r in fasta_records(source, MAX_CONTIG_LENGTH) if r.name in wanted)
+        contigs = _by_name(tidied(records), source)
+        if missing := wanted - contigs.keys():
+            raise source.error(f"has no contig '{min(missing)}', on which the GFF3 has genes")
+    return contigs
 
 
 def _inferred_code(genes: list[tuple[Cds, Gene]], features: Features) -> int:
@@ -66,25 +95,25 @@ def _inferred_code(genes: list[tuple[Cds, Gene]], features: Features) -> int:
         and cds.rows[0].seqid not in features.genetic_codes
     ]
     sample = [dna for gene in unstated[:_SAMPLE_GENES] if is_dna(dna := gene.dna())]
-    code = genetic_code(sample) or STANDARD_CODE
+    code = code_of_genes(sample) or STANDARD_CODE
     if code != STANDARD_CODE:
         log.info("%s: translated with genetic code %d", features.source.name, code)
     return code
 
 
-def _gene(cds: Cds, contigs: dict[str, str], features: Features) -> Gene:
+def _gene(cds: Cds, contigs: dict[str, str], features: Features, where: str) -> Gene:
     seqid = cds.rows[0].seqid
     contig, is_circular = contigs.get(seqid, ""), seqid in features.circular
     last_start = 2 * len(contig) if is_circular else len(contig)
     if len(contig) < features.lengths.get(seqid, 0) or not all(
         row.start <= last_start and row.end - row.start < len(contig) for row in cds.rows
     ):
-        cause = f"the DNA of {cds.name} is not all in the ##FASTA section; is the file cut off?"
+        cause = f"the DNA of {cds.name} is not all in {where}; is the file cut off?"
         raise features.source.error(cause, cds.rows[0].line)
     rows = _in_reading_order(cds, len(contig), is_circular)
     exons = [Exon(row.start - 1, row.end, row.strand == "-") for row in rows]
     phase = int(rows[0].phase.replace(".", "0"))
-    return Gene(contig, exons, phase, _has_start(rows[0], len(contig), features))
+    return Gene(contig, exons, phase, not _lacks("start_codon", rows[0], len(contig), features))
 
 
 def _in_reading_order(cds: Cds, length: int, is_circular: bool) -> list[GffRow]:
@@ -103,18 +132,18 @@ def _in_reading_order(cds: Cds, length: int, is_circular: bool) -> list[GffRow]:
     return rows[::-1] if strands == {"-"} else rows
 
 
-def _has_start(first: GffRow, length: int, features: Features) -> bool:
-    """False where the annotator marks the 5' end as missing, each in its own way."""
-    attributes, is_reverse = first.attributes(), first.strand == "-"
-    if ("end_range" if is_reverse else "start_range") in attributes:  # NCBI
-        return False
-    if attributes.get("partial") in ("11", "01" if is_reverse else "10"):  # Prodigal
-        return False
+def _lacks(codon: str, row: GffRow, length: int, features: Features) -> bool:
+    """Whether the annotator marks the `start_codon` or `stop_codon` as missing, in its own way."""
+    attributes, at_left = row.attributes(), (codon == "start_codon") == (row.strand == "+")
+    if ("start_range" if at_left else "end_range") in attributes:  # NCBI
+        return True
+    if attributes.get("partial") in ("11", "10" if at_left else "01"):  # Prodigal
+        return True
     if attributes.get("pseudo") == "True":  # Bakta
-        return (length - first.end if is_reverse else first.start - 1) >= 3
-    if features.with_start_codon and "Parent" in attributes:  # AUGUSTUS, BRAKER
-        return not features.with_start_codon.isdisjoint(attributes["Parent"].split(","))
-    return True
+        return (row.start - 1 if at_left else length - row.end) < 3
+    if features.with_codon[codon] and "Parent" in attributes:  # AUGUSTUS, BRAKER
+        return features.with_codon[codon].isdisjoint(parents_of(row))
+    return False
 
 
 def _is_pseudogene(cds: Cds, gene: Gene) -> bool:
@@ -126,36 +155,3 @@ def _is_pseudogene(cds: Cds, gene: Gene) -> bool:
     at_edge = row.start <= 3 or row.end > len(gene.contig) - 3
     is_truncated = pseudo == "True" and (at_edge or row.source != "Prodigal")
     return "pseudogene" in cds.attributes or not (is_truncated or pseudo.lower() == "false")
-
-
-def annotate_gff(source: Source, out: TextIO, notes: Callable[[str], Sequence[str]]) -> int:
-    features, lines, held = Features(source), source.lines(), []
-    for line, text in lines:
-        held.append((line, text))
-        if starts_fasta(text):
-            break
-        features.add(line, text)
-    by_line: defaultdict[int, dict[str, None]] = defaultdict(dict)
-    annotated = 0
-    for cds in features.coding_sequences():
-        if texts := notes(cds.name):
-            annotated += 1
-            for row in cds.rows:
-                by_line[row.line] |= dict.fromkeys(texts)
-    for line, text in chain(held, lines):
-        out.write((_with_notes(text, list(by_line[line])) if line in by_line else text) + "\n")
-    return annotated
-
-
-def _with_notes(row: str, texts: Sequence[str]) -> str:
-    """A row may have only one `Note`, whose values are parted by commas."""
-    *columns, attributes = row.split("\t")[:9]
-    pairs = [pair for pair in attributes.split(";") if pair.strip() not in ("", ".")]
-    added = ",".join(quote(text, safe=_PLAIN) for text in texts)
-    for position, pair in enumerate(pairs):
-        if pair.startswith("Note="):
-            pairs[position] += "," + added
-            break
-    else:
-        pairs.append("Note=" + added)
-    return "\t".join([*columns, ";".join(pairs)])

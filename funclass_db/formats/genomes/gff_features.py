@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ..files.gff_rows import GffRow, gff_row
 from ..files.source import Source
 from .coding import CdsNames
+
+CDS_TYPES = ("CDS", "SO:0000316")
 
 _SEQUENCE_REGION = re.compile(r"##sequence-region\s+(\S+)\s+1\s+([0-9]{1,12})\s*")
 _PRODIGAL_MODEL = re.compile(r"# Model Data: .*transl_table=([0-9]+)")
@@ -32,8 +35,8 @@ class Features:
         self.lengths: dict[str, int] = {}
         self.genetic_codes: dict[str, int] = {}
         """By contig, where Prodigal's comments give them."""
-        self.with_start_codon: set[str] = set()
-        """The transcripts that have a `start_codon` row."""
+        self.with_codon: dict[str, set[str]] = {"start_codon": set(), "stop_codon": set()}
+        """The transcripts that have a row of each type."""
         self._prodigal_code = 0
         self._not_transcripts: set[str] = set()
         self._proteins: set[str] = set()
@@ -48,13 +51,13 @@ class Features:
             self._prodigal_code = int(model[1][:3])
 
     def _add_row(self, row: GffRow) -> None:
-        if row.type in ("CDS", "SO:0000316"):
+        if row.type in CDS_TYPES:
             self._check(row)
             self._by_id[row.seqid, row.attributes().get("ID") or row.line].append(row)
             if self._prodigal_code:
                 self.genetic_codes[row.seqid] = self._prodigal_code
-        elif row.type == "start_codon":
-            self.with_start_codon.update(_parents(row))
+        elif row.type in self.with_codon:
+            self.with_codon[row.type].update(parents_of(row))
         elif row.type == "operon":
             self._not_transcripts.add(row.attributes().get("ID", ""))
         elif row.type in ("protein", "polypeptide"):
@@ -90,7 +93,7 @@ class Features:
         siblings = defaultdict(list)
         for rows in self._by_id.values():
             row = rows[0]
-            parents = [each for each in _parents(row) if each not in self._proteins]
+            parents = [each for each in parents_of(row) if each not in self._proteins]
             if len(rows) > 1 or not parents or parents[0] in self._not_transcripts:
                 yield "", rows
                 continue
@@ -105,8 +108,15 @@ class Features:
                 yield parent, rows
 
 
-def _parents(row: GffRow) -> list[str]:
-    return list(filter(None, row.attributes().get("Parent", "").split(",")))
+def attribute_values(attributes: str) -> Iterator[tuple[str, str]]:
+    """Each value in the ninth column of a GFF3 row, with its key."""
+    for pair in attributes.split(";"):
+        key, _, values = pair.strip().partition("=")
+        yield from ((key, unquote(each)) for each in values.split(",") if each)
+
+
+def parents_of(row: GffRow) -> list[str]:
+    return [value for key, value in attribute_values(row.attribute_text) if key == "Parent"]
 
 
 def _overlap(rows: list[GffRow]) -> bool:

@@ -1,23 +1,42 @@
-"""Annotated genomes: their proteins, and copies with notes added."""
+"""Annotated genomes: their proteins and their contigs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import TextIO
 
 from ...records import PathLike, SequenceRecord
-from ..files.gff_rows import is_gff
+from ..files.gff_rows import gff_row, is_gff, starts_fasta
 from ..files.source import Source, open_source
-from ..sequences.residues import CALL_GENES
-from .genbank import annotate_genbank, genbank_proteins, is_genbank
-from .gff import annotate_gff, gff_proteins
+from ..sequences.translation import STANDARD_CODE
+from .coding import Proteins
+from .copying import copy_with_qualifiers
+from .genbank import genbank_contigs, genbank_proteins, is_genbank, walk
+from .gff import gff_contigs, gff_proteins
+from .gff_features import CDS_TYPES
 
 
 def is_genome(source: Source) -> bool:
     return is_gff(source) or is_genbank(source)
 
 
-def genome_proteins(source: Source) -> Iterator[SequenceRecord]:
-    proteins = gff_proteins(source) if is_gff(source) else genbank_proteins(source)
-    return source.at_least_one(proteins, f"the genome has no CDS features: {CALL_GENES}")
+def genome_proteins(
+    source: Source, code: int | None = None, fasta: PathLike | None = None
+) -> Proteins:
+    """`code` is for the genes that state none, and `fasta` holds the contigs of a GFF3."""
+    if is_gff(source):
+        return gff_proteins(source, code, fasta)
+    return Proteins(genbank_proteins(source, code or STANDARD_CODE), code or STANDARD_CODE)
+
+
+def has_coding_sequences(source: Source) -> bool:
+    if not is_gff(source):
+        return any(feature for _, _, feature in walk(source))
+    lines = takewhile(lambda each: not starts_fasta(each[1]), source.lines())
+    return any(row.type in CDS_TYPES for n, text in lines if (row := gff_row(text, n, source)))
+
+
+def genome_contigs(source: Source) -> Iterator[SequenceRecord]:
+    return gff_contigs(source, source.lines()) if is_gff(source) else genbank_contigs(source)
 
 
 def annotate_copy(source: PathLike, out: TextIO, notes: Callable[[str], Sequence[str]]) -> int:
@@ -25,7 +44,14 @@ def annotate_copy(source: PathLike, out: TextIO, notes: Callable[[str], Sequence
 
     The names are those that `read_sequences` gives. Returns how many CDS got a note.
     """
+    annotated = set()
+
+    def qualifiers(name: str, _: object) -> list[tuple[str, str]]:
+        annotated.update([name] if notes(name) else [])
+        return [("note", each) for each in notes(name)]
+
     with open_source(source) as genome:
         if not is_genome(genome):
             raise genome.error("only a GenBank, EMBL or GFF3 file can be annotated")
-        return (annotate_gff if is_gff(genome) else annotate_genbank)(genome, out, notes)
+        copy_with_qualifiers(genome, out, qualifiers)
+    return len(annotated)

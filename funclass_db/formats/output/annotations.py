@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ...results import Outcome, RunInfo
+from ...results import Call, Outcome, RunInfo
 from ...scheme import Scheme, full_title
 from ..entries.identifiers import is_accession
 from .tables import one_line
@@ -35,21 +35,25 @@ def cafa(export: Export) -> Lines:
             yield outcome.submission.name, class_id, scores[class_id]
 
 
-def _with_from(outcome: Outcome) -> list[str]:
-    """What the calls rest on. GO requires something here on every IEA row."""
-    query, best = outcome.submission, outcome.best_hit.subject
+def is_own(outcome: Outcome, subject: str) -> bool:
+    """Whether the subject of a hit is one of the base's own proteins."""
+    return any(hit.private and hit.subject == subject for hit in outcome.hits + outcome.own_hits)
+
+
+def _with_from(outcome: Outcome, call: Call) -> list[str]:
+    """What the call rests on. GO requires something here on every IEA row."""
+    query, best = outcome.submission, call.best_hit.subject or outcome.best_hit.subject
     support = [f"InterPro:{each}" for each in query.domains or ()]
     if best:
-        is_own = any(hit.private and hit.subject == best for hit in outcome.hits + outcome.own_hits)
-        return [*support, _protein_id(best, is_own)]
+        return [*support, _protein_id(best, is_own(outcome, best))]
     rows = (row for table in outcome.verdict.evidence.values() for row in table)
     instances = dict.fromkeys(row["instance"] for row in rows if "instance" in row)
     support += [_protein_id(each, not is_accession(each)) for each in instances]
     return support or [_protein_id(query.accession or query.name, not query.accession)]
 
 
-def _protein_id(key: str, is_own: bool) -> str:
-    return f"{'local' if is_own else 'UniProtKB'}:{key.replace('|', '_')}"  # a bar parts a field
+def _protein_id(key: str, is_local: bool) -> str:
+    return f"{'local' if is_local else 'UniProtKB'}:{key.replace('|', '_')}"  # a bar parts a field
 
 
 def gaf(export: Export) -> Lines:
@@ -58,11 +62,12 @@ def gaf(export: Export) -> Lines:
     yield ["!generated-by: funclass_db"]
     yield [f"!date-generated: {date}"]
     for outcome in export.outcomes:
-        query, support = outcome.submission, _with_from(outcome)
+        query = outcome.submission
         protein = _protein_id(query.accession or query.name, not query.accession)
         database, _, key = protein.partition(":")
         for call in outcome.calls:
             aspect, relation = ASPECTS[call.branch]
+            support = _with_from(outcome, call)
             if _PROTEIN_COMPLEX in export.scheme.lineage(call.class_id):
                 relation = "part_of"
             yield (

@@ -17,12 +17,10 @@ def is_fasta(source: Source) -> bool:
     return bool(_START.match(source.head))
 
 
-def fasta_records(source: Source) -> Iterator[SequenceRecord]:
+def fasta_records(source: Source, limit: int = MAX_RECORD_SIZE) -> Iterator[SequenceRecord]:
     """Each record, its sequence still as typed."""
-    too_long = (
-        f"this record is over {MAX_RECORD_SIZE:,} characters long. If it is DNA, {CALL_GENES}"
-    )
-    for line, chunk in source.chunks("\n>", 1, too_long=too_long):
+    too_long = f"this record is over {limit:,} characters long. If it is DNA, {CALL_GENES}"
+    for line, chunk in source.chunks("\n>", 1, limit, too_long):
         preamble, *records = _HEADER.split("\n" + chunk)
         line += preamble.count("\n")
         for record in records:

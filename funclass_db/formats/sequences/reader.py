@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from ...records import PathLike, SequenceRecord
 from ..entries.flat import flat_chunks, is_flat, parse_chunk
-from ..files.source import open_source
+from ..files.source import Source, open_source
 from ..genomes.reader import genome_proteins, is_genome
 from .fasta import fasta_records, is_fasta
+from .fastq import is_fastq
 from .residues import CALL_GENES, as_proteins
 
 
@@ -18,18 +19,26 @@ def read_sequences(path: PathLike) -> Iterator[SequenceRecord]:
     with open_source(path) as source:
         if is_fasta(source):
             yield from as_proteins(fasta_records(source), source.name)
-        elif is_flat(source):
-            for chunk in flat_chunks(source):
-                for entry in parse_chunk(chunk):
-                    yield SequenceRecord(entry.accession, entry.sequence, entry.name)
         elif is_genome(source):
-            yield from genome_proteins(source)
-        elif source.head.startswith("@"):
+            proteins = genome_proteins(source).records
+            yield from source.at_least_one(
+                proteins, f"the genome has no CDS features: {CALL_GENES}"
+            )
+        elif is_fastq(source):
             raise source.error(f"these are FASTQ reads: once they are assembled, {CALL_GENES}")
         else:
-            raise source.error(
-                "this is not FASTA (whose records start with a '>' line), GenBank, EMBL or GFF3"
-            )
+            yield from entry_proteins(source)
+
+
+def entry_proteins(source: Source) -> Iterator[SequenceRecord]:
+    """Of a UniProt flat file, which is the last format to be tried."""
+    if not is_flat(source):
+        raise source.error(
+            "this is not FASTA (whose records start with a '>' line), GenBank, EMBL or GFF3"
+        )
+    for chunk in flat_chunks(source):
+        for entry in parse_chunk(chunk):
+            yield SequenceRecord(entry.accession, entry.sequence, entry.name)
 
 
 def clean_records(items: Iterable[tuple[str, str]]) -> Iterator[SequenceRecord]:

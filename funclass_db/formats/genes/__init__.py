@@ -1,0 +1,1 @@
+"""Any DNA to proteins: called genes, frames chosen by hits, and blastx results."""
