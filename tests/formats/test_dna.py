@@ -307,7 +307,7 @@ def test_a_given_code_is_for_the_genes_that_state_none(tmp_path):
 
 @pytest.mark.parametrize("form", ["genbank", "embl", "gff3"])
 def test_a_genome_without_cds_features_is_contigs(tmp_path, form):
-    record = leptospira()[:6000]
+    record = leptospira()[:11_000]
     record.features, record.annotations = [], {"molecule_type": "DNA"}
     fasta = record.format("fasta")
     text = f"##gff-version 3\n##FASTA\n{fasta}" if form == "gff3" else record.format(form)

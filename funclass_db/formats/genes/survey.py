@@ -20,7 +20,8 @@ _DRAWS = 60
 _SAMPLE_BASES = 300_000
 _LEAST_GAIN = 5_000
 """Bases. A gene or two, such as a selenoprotein's, are no evidence of another code."""
-_LONGEST_TRANSCRIPT = 30_000
+_LONGEST_TRANSCRIPT = 10_000
+"""Bases. Few are longer, and a third of a file must be for it to count as contigs."""
 _SHORTEST_OPERON = 3_000
 _ASSEMBLED = re.compile(r"NODE_[0-9]+_length_[0-9]+_cov_[0-9.]+|k[0-9]+_[0-9]+")
 """How SPAdes and MEGAHIT name contigs. rnaSPAdes adds a gene and an isoform."""
