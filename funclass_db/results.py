@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +26,33 @@ class Domain(NamedTuple):
     @property
     def region(self) -> Region:
         return Region(self.start, self.end)
+
+    @property
+    def id(self) -> str:
+        """What a match of a profile is compared by."""
+        return self.interpro or self.signature
+
+
+def mapped(domains: Iterable[Domain], interpro_of: Mapping[str, str]) -> tuple[Domain, ...]:
+    return tuple(each._replace(interpro=interpro_of.get(each.signature, "")) for each in domains)
+
+
+def without_overlaps(
+    matches: Iterable[Domain], inserted: Mapping[Domain, int] | None = None
+) -> tuple[Domain, ...]:
+    """Of two that share over half of the shorter, only the one with the lower E-value. By start.
+
+    `inserted` has a bit for each residue that a match skips, where another may lie nested.
+    """
+    kept: dict[Domain, int] = {}
+    for match in sorted(matches, key=lambda each: (each.evalue, each.start - each.end, each)):
+        own = ((2 << match.end) - (1 << match.start)) & ~(inserted or {}).get(match, 0)
+        if all(
+            2 * (own & other).bit_count() <= min(own.bit_count(), other.bit_count())
+            for other in kept.values()
+        ):
+            kept[match] = own
+    return tuple(sorted(kept))
 
 
 class Submission(NamedTuple):

@@ -1,6 +1,6 @@
 """The choices that a prediction depends on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import Literal, TypedDict
 
@@ -10,6 +10,8 @@ Accuracy = Literal["high", "medium", "low"]
 THRESHOLDS: dict[Accuracy, float] = {"high": 0.8, "medium": 0.5, "low": 0.2}
 
 NO_TAXON = "none"
+PFAM = "pfam"
+"""In place of a file of profiles: the library that was fetched."""
 SEARCH_REVISION = 2
 """Raised whenever the same query and targets may give other hits."""
 LISTED_SEQUENCES = 32
@@ -34,6 +36,11 @@ class Settings:
     weighted_interpro: bool = False
     min_proteins: int = 50
     """The fewest proteins for which `svm`, `smo` and `adaboost` learn a class."""
+    profiles: str = field(default="", compare=False)
+    """Where the library of profiles was. Only its content matters, which the digest names."""
+    profiles_digest: str = ""
+    member_databases: str = ""
+    """If the domains came in a table of HMMER's: how InterPro's signatures among them begin."""
 
     def __post_init__(self) -> None:
         if self.accuracy not in THRESHOLDS:
@@ -50,7 +57,7 @@ def check_share(what: str, value: float | None) -> None:
 
 
 class Choices(TypedDict, total=False):
-    """The fields of `Settings`, as keyword arguments."""
+    """The fields of `Settings` that a user chooses, as keyword arguments."""
 
     method: str
     accuracy: Accuracy

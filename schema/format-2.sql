@@ -42,6 +42,17 @@ CREATE INDEX "description_name_id" ON "description" ("name_id");
 CREATE INDEX "description_word_set_id_text" ON "description" ("word_set_id",
   "text");
 
+CREATE TABLE "domain" ("domain_list_id" INTEGER NOT NULL, "rank" INTEGER NOT NULL, "start" INTEGER NOT NULL, "end" INTEGER NOT NULL, "signature" TEXT NOT NULL, "name" TEXT NOT NULL, "evalue" REAL, "interpro" TEXT NOT NULL, PRIMARY KEY ("domain_list_id",
+  "rank"), FOREIGN KEY ("domain_list_id") REFERENCES "domain_list" ("id") ON DELETE CASCADE) WITHOUT ROWID;
+
+CREATE TABLE "domain_list" ("id" INTEGER NOT NULL PRIMARY KEY, "sequence_id" INTEGER, "library_id" INTEGER, "part" BLOB NOT NULL, FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id") ON DELETE CASCADE, FOREIGN KEY ("library_id") REFERENCES "profile_library" ("id") ON DELETE CASCADE);
+
+CREATE INDEX "domain_list_library_id" ON "domain_list" ("library_id");
+
+CREATE UNIQUE INDEX "domain_list_sequence_id_library_id_part" ON "domain_list" ("sequence_id",
+  "library_id",
+  "part");
+
 CREATE TABLE "entry" ("id" INTEGER NOT NULL PRIMARY KEY, "accession" TEXT NOT NULL, "digest" BLOB NOT NULL, "private" INTEGER NOT NULL, "since" INTEGER, "until" INTEGER, "entry_name" TEXT NOT NULL, "name_id" INTEGER, "function_id" INTEGER, "organism_id" INTEGER, "sequence_id" INTEGER, "keywords_id" INTEGER, "locations_id" INTEGER, "ec_id" INTEGER, "interpro_id" INTEGER, "go_id" INTEGER, FOREIGN KEY ("name_id") REFERENCES "phrase" ("id"), FOREIGN KEY ("function_id") REFERENCES "phrase" ("id"), FOREIGN KEY ("organism_id") REFERENCES "organism" ("id"), FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id"), FOREIGN KEY ("keywords_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("locations_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("ec_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("interpro_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("go_id") REFERENCES "term_list" ("id"));
 
 CREATE INDEX "entry_accession" ON "entry" ("accession");
@@ -138,7 +149,13 @@ CREATE INDEX "prediction_hit_name_id" ON "prediction" ("hit_name_id") WHERE ("hi
 
 CREATE INDEX "prediction_scheme_class_id" ON "prediction" ("scheme_class_id");
 
-CREATE TABLE "query" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "position" INTEGER NOT NULL, "name" TEXT NOT NULL, "description" TEXT NOT NULL, "problem" TEXT NOT NULL, "sequence_id" INTEGER, "accession" TEXT NOT NULL, "scanned" INTEGER NOT NULL, "domains_id" INTEGER, "searched" INTEGER NOT NULL, "hits_id" INTEGER, "own_hits_id" INTEGER, "ignored_id" INTEGER, "reason" TEXT NOT NULL, "best_hit" TEXT NOT NULL, "identity" REAL, "query_coverage" REAL, "subject_coverage" REAL, "hit_name_id" INTEGER, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE, FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id"), FOREIGN KEY ("domains_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("own_hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("ignored_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hit_name_id") REFERENCES "phrase" ("id"));
+CREATE TABLE "profile_library" ("id" INTEGER NOT NULL PRIMARY KEY, "digest" TEXT NOT NULL, "signatures_id" INTEGER NOT NULL, FOREIGN KEY ("signatures_id") REFERENCES "term_list" ("id"));
+
+CREATE UNIQUE INDEX "profile_library_digest" ON "profile_library" ("digest");
+
+CREATE INDEX "profile_library_signatures_id" ON "profile_library" ("signatures_id");
+
+CREATE TABLE "query" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "position" INTEGER NOT NULL, "name" TEXT NOT NULL, "description" TEXT NOT NULL, "problem" TEXT NOT NULL, "sequence_id" INTEGER, "accession" TEXT NOT NULL, "scanned" INTEGER NOT NULL, "domains_id" INTEGER, "searched" INTEGER NOT NULL, "hits_id" INTEGER, "own_hits_id" INTEGER, "ignored_id" INTEGER, "reason" TEXT NOT NULL, "best_hit" TEXT NOT NULL, "identity" REAL, "query_coverage" REAL, "subject_coverage" REAL, "hit_name_id" INTEGER, "matches_id" INTEGER, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE, FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id"), FOREIGN KEY ("domains_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("own_hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("ignored_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hit_name_id") REFERENCES "phrase" ("id"), FOREIGN KEY ("matches_id") REFERENCES "domain_list" ("id"));
 
 CREATE INDEX "query_domains_id" ON "query" ("domains_id");
 
@@ -147,6 +164,8 @@ CREATE INDEX "query_hit_name_id" ON "query" ("hit_name_id") WHERE ("hit_name_id"
 CREATE INDEX "query_hits_id" ON "query" ("hits_id");
 
 CREATE INDEX "query_ignored_id" ON "query" ("ignored_id");
+
+CREATE INDEX "query_matches_id" ON "query" ("matches_id") WHERE ("matches_id" IS NOT NULL);
 
 CREATE UNIQUE INDEX "query_name_run_id" ON "query" ("name",
   "run_id");
@@ -158,11 +177,13 @@ CREATE UNIQUE INDEX "query_run_id_position" ON "query" ("run_id",
 
 CREATE INDEX "query_sequence_id" ON "query" ("sequence_id");
 
-CREATE TABLE "run" ("id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, "version_id" INTEGER NOT NULL, "snapshot_id" INTEGER NOT NULL, "method" TEXT NOT NULL, "method_revision" INTEGER NOT NULL, "settings" TEXT NOT NULL, "source" TEXT NOT NULL, "input_digest" TEXT NOT NULL, "search" BLOB NOT NULL, "own_search" BLOB NOT NULL, "queries" INTEGER NOT NULL, "called" INTEGER NOT NULL, "started" TEXT NOT NULL, "finished" TEXT, "job_id" INTEGER, FOREIGN KEY ("version_id") REFERENCES "version" ("id"), FOREIGN KEY ("snapshot_id") REFERENCES "snapshot" ("id"), FOREIGN KEY ("job_id") REFERENCES "job" ("id") ON DELETE SET NULL);
+CREATE TABLE "run" ("id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, "version_id" INTEGER NOT NULL, "snapshot_id" INTEGER NOT NULL, "method" TEXT NOT NULL, "method_revision" INTEGER NOT NULL, "settings" TEXT NOT NULL, "source" TEXT NOT NULL, "input_digest" TEXT NOT NULL, "search" BLOB NOT NULL, "own_search" BLOB NOT NULL, "queries" INTEGER NOT NULL, "called" INTEGER NOT NULL, "started" TEXT NOT NULL, "finished" TEXT, "job_id" INTEGER, "library_id" INTEGER, FOREIGN KEY ("version_id") REFERENCES "version" ("id"), FOREIGN KEY ("snapshot_id") REFERENCES "snapshot" ("id"), FOREIGN KEY ("job_id") REFERENCES "job" ("id") ON DELETE SET NULL, FOREIGN KEY ("library_id") REFERENCES "profile_library" ("id"));
 
 CREATE INDEX "run_input_digest" ON "run" ("input_digest");
 
 CREATE INDEX "run_job_id" ON "run" ("job_id");
+
+CREATE INDEX "run_library_id" ON "run" ("library_id");
 
 CREATE INDEX "run_snapshot_id" ON "run" ("snapshot_id");
 
@@ -195,6 +216,10 @@ CREATE TABLE "sender_reference" ("version_id" INTEGER NOT NULL PRIMARY KEY, "dig
 CREATE TABLE "sequence" ("id" INTEGER NOT NULL PRIMARY KEY, "digest" BLOB NOT NULL, "length" INTEGER NOT NULL, "residues" TEXT NOT NULL);
 
 CREATE UNIQUE INDEX "sequence_digest" ON "sequence" ("digest");
+
+CREATE TABLE "signature" ("id" INTEGER NOT NULL PRIMARY KEY, "interpro" TEXT NOT NULL, "accession" TEXT NOT NULL, "since" INTEGER NOT NULL, "until" INTEGER);
+
+CREATE INDEX "signature_accession" ON "signature" ("accession");
 
 CREATE TABLE "snapshot" ("id" INTEGER NOT NULL PRIMARY KEY, "digest" TEXT NOT NULL, "sequences_digest" TEXT NOT NULL, "entries" INTEGER NOT NULL, "residues" INTEGER NOT NULL, "source" TEXT NOT NULL, "release" TEXT NOT NULL, "created" TEXT, "pruned" INTEGER NOT NULL);
 
@@ -306,6 +331,17 @@ FROM latest
 LEFT JOIN term_list_member m ON m.term_list_id = latest.classes_id
 LEFT JOIN term t ON t.id = m.term_id
 WHERE latest.entry_id IS NOT NULL;
+
+CREATE VIEW domains AS
+SELECT q.run_id AS run, q.name AS query, d.start, d."end", d.signature, d.name, d.evalue, d.interpro
+FROM query q JOIN domain d ON d.domain_list_id = q.matches_id
+UNION ALL
+SELECT q.run_id, q.name, d.start, d."end", d.signature, d.name, d.evalue, coalesce(g.interpro, '')
+FROM query q JOIN run r ON r.id = q.run_id
+JOIN domain_list l ON l.sequence_id = q.sequence_id AND l.library_id = r.library_id AND l.part = x''
+JOIN domain d ON d.domain_list_id = l.id
+LEFT JOIN signature g ON g.accession = d.signature
+  AND g.since <= r.snapshot_id AND (g.until IS NULL OR g.until > r.snapshot_id);
 
 CREATE VIEW hits AS
 SELECT q.run_id AS run, q.name AS query, h.subject, h.evalue, h.bits, h.identity, h.length,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ..errors import InputError, NotFoundError
+from ..formats.entries.identifiers import INTERPRO_ID
 from ..formats.output import annotations, regions
 from ..formats.output.tables import TABLE_FORMATS, format_of, save_table, write_table
 from ..methods.calling import calls, threshold
@@ -86,6 +87,13 @@ def _slim_terms(path: PathLike, scheme: Scheme) -> frozenset[str]:
     return terms
 
 
+def _with_interpro_ids(outcome: Outcome) -> Outcome:
+    """A GAF cites the entries of scanned domains too, and no signature that has none."""
+    ids = {*(outcome.submission.domains or ()), *(each.interpro for each in outcome.scanned)}
+    domains = tuple(sorted(filter(INTERPRO_ID.fullmatch, ids)))
+    return replace(outcome, submission=outcome.submission._replace(domains=domains))
+
+
 def _prediction(outcome: Outcome, call: Call | None, run: RunInfo) -> Prediction:
     query, shown = outcome.submission, call or outcome
     called = (call.class_id, call.name, call.confidence) if call else ("", "", None)
@@ -131,7 +139,7 @@ class Exporter:
                 taxon = self.taxon_id or annotations.UNIDENTIFIED_TAXON
                 stored = self._outcomes(with_hits=format == "gaf")
                 if format == "gaf":
-                    stored = self._with_entries_domains(stored)
+                    stored = map(_with_interpro_ids, self._with_entries_domains(stored))
                 export = annotations.Export(self.run, self._scheme, stored, taxon)
                 out.writelines(annotations.as_text(annotations.WRITERS[format](export)))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import InputError
-from ..formats.domains.interproscan import read_interproscan
+from ..formats.domains.reader import given_domains, member_databases
 from ..formats.entries.identifiers import short_names
 from ..formats.files.tables import read_accessions
 from ..formats.hits.reader import read_hits
@@ -14,9 +14,10 @@ from ..formats.sequences.reader import clean_records, read_sequences
 from ..progress import log
 from ..records import PathLike, SequenceRecord
 from ..reference.identifiers import fetch_command, identify, why_not
-from ..results import Submission
+from ..results import Domain, Submission, mapped
 from ..store.content import Content
 from ..store.reference import Reference
+from ..store.signatures import interpro_of
 from ..store.spool import Kind, Spool
 from ..support.batching import batched
 from ..support.files import as_path, file_names
@@ -99,6 +100,7 @@ class InputReader:
     ) -> None:
         self._spool, self._content, self._fetch = spool, content, fetch
         self.reference = reference
+        self.member_databases = ""
 
     def read(self, inputs: Inputs) -> None:
         if inputs.sequences is not None:
@@ -109,7 +111,7 @@ class InputReader:
         if inputs.hits is not None:
             self._attach("hits", self._resolved_hits(inputs.hits), inputs.hits, create)
         if inputs.interpro is not None:
-            self._attach("domains", read_interproscan(inputs.interpro), inputs.interpro, create)
+            self._attach_domains(inputs.interpro, create)
         if not self._spool.count:
             raise InputError("there is no query to classify", next(iter(inputs.paths), None))
 
@@ -167,6 +169,21 @@ class InputReader:
                 yield name, resolved
         if unknown := {key for key, found in subjects.items() if not found}:
             _report_uncached("entries hit", unknown, usable, path)
+
+    def _attach_domains(self, path: PathLike, create: bool) -> None:
+        with given_domains(path) as (proteins, is_hmmer):
+            if not is_hmmer:
+                self._attach("domains", proteins, path, create)
+                return
+            entries, seen = interpro_of(self.reference.store, self.reference.number), set[str]()
+
+            def with_entries() -> Iterator[tuple[str, tuple[Domain, ...]]]:
+                for name, domains in proteins:
+                    seen.update(each.signature for each in domains)
+                    yield name, mapped(domains, entries)
+
+            self._attach("profile matches", with_entries(), path, create)
+        self.member_databases = member_databases(seen, entries)
 
     def _attach(
         self, kind: Kind, records: Iterable[tuple[str, Any]], path: PathLike, create: bool

@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import progress
-from ..errors import InputError
+from ..errors import InputError, NotFoundError
 from ..evidence.base_view import BaseView
+from ..evidence.domain_vocabulary import DomainSources
 from ..evidence.homology import without_same_hits
 from ..evidence.sources import Sources
+from ..formats.domains.reader import NO_MEMBER_DATABASE
 from ..methods.calling import threshold
 from ..methods.cutoffs import Cutoffs
 from ..methods.placing import placed_calls
@@ -33,9 +35,13 @@ from ..store.spool import spool
 from ..support.batching import batched
 from ..support.files import as_path
 from ..support.memory import few_collections
+from .domain_sources import opened, record_library, scan_ahead, with_profiles
 from .hit_names import with_hit_names
 from .inputs import InputReader, Inputs
 from .taxon import checked_taxon, inferred_taxon, stated_taxon, whole_file_of
+
+if TYPE_CHECKING:
+    from ..profiles.library import Library
 
 BATCH = 500
 
@@ -69,13 +75,26 @@ def classify(
     fetch: Callable[[Collection[str]], Reference] | None = None,
 ) -> tuple[Store, RunInfo]:
     """The finished run, and the file that holds it."""
-    settings = _chosen(Settings(), choices)
+    settings, library = opened(_chosen(Settings(), choices), content.store)
+    if library and all(
+        each is None for each in (inputs.sequences, inputs.accessions, inputs.interpro)
+    ):
+        raise InputError("--profiles scans sequences: give the FASTA file with --hits")
     with spool() as queries:
         reader = InputReader(queries, content, Reference(content.store, snapshot), fetch)
         reader.read(inputs)
-        work = _Work(content, reader.reference, settings, how, snapshot)
+        settings = replace(settings, member_databases=reader.member_databases)
+        if settings.member_databases == NO_MEMBER_DATABASE and not library:
+            progress.log.warning(
+                "No profile in %s has a cached InterPro entry, so instances lack those domains."
+                " Add --profiles with the same library, or `funclass fetch pfam`",
+                inputs.interpro,
+            )
+        work = _Work(content, reader.reference, settings, library, how, snapshot)
         work.sequences_file = as_path(inputs.sequences)
-        work.any_snapshot = snapshot is None and inputs.hits is None and inputs.accessions is None
+        work.any_snapshot = not settings.member_databases and all(
+            each is None for each in (snapshot, inputs.hits, inputs.accessions)
+        )
         return work.run(queries.submissions, queries.count, queries.digest, str(inputs))
 
 
@@ -87,7 +106,8 @@ def reclassify(
         replace(kept, min_confidence=None) if "accuracy" in changes else kept, changes
     )
     store = content.store
-    work = _Work(content, Reference(store, run.snapshot), settings, how, run.snapshot)
+    settings, library = opened(settings, store)
+    work = _Work(content, Reference(store, run.snapshot), settings, library, how, run.snapshot)
     work.hits_are_stored = settings.sensitive == run.settings.sensitive
     return work.run(
         lambda _: outcomes.submissions(store, run.number),
@@ -102,6 +122,7 @@ class _Work:
     content: Content
     reference: Reference
     settings: Settings
+    library: "Library | None"
     how: Execution
     snapshot: int | None
     """The one that was asked for, if any."""
@@ -129,18 +150,18 @@ class _Work:
             elif self.any_snapshot:
                 self.reference = Reference(store)
             queries = partial(queries_for, self.content)
-            view = BaseView(
-                self.content,
-                self.reference,
-                sensitive=self.settings.sensitive,
-                threads=self.how.threads,
-            )
+            view = self._view(target, next(iter(queries())))
+            version = self._version_in(target)
+            done = broken.queries if broken else 0
+            scan_ahead(view, islice(queries(), done, None), total - done)
             self.settings = broken.settings if broken else self._with_taxon(view, queries)
             method = declared(self.settings.method).load()(view, self.settings)
             sources = Sources(view)
-            parameters = self._parameters(target, view, method, input_digest)
+            parameters = self._parameters(version, view, method, input_digest)
             if not broken:
-                run = runs.start_run(work, parameters, source)
+                with work.writing():
+                    record_library(target, view)
+                    run = runs.start_run(work, parameters, source)
             elif runs.parameters_of(target, broken) == parameters:
                 run = runs.take_over(work, broken.number)
             else:
@@ -173,12 +194,26 @@ class _Work:
         taxon = stated_taxon(whole, view) or inferred_taxon(whole.sample, view, method, settings)
         return replace(settings, taxon=taxon)
 
+    def _view(self, target: Store, first: Submission) -> BaseView:
+        members = self.settings.member_databases
+        from_interproscan = first.domains is not None and not members  # all queries have, or none
+        side_file = None if target is self.content.store else target
+        return BaseView(
+            self.content,
+            self.reference,
+            sensitive=self.settings.sensitive,
+            threads=self.how.threads,
+            domains=DomainSources(self.library, from_interproscan, members, side_file),
+        )
+
+    def _version_in(self, target: Store) -> int:
+        if target is self.content.store:
+            return self.content.version.id
+        return runs.prepare_side_file(target, self.content, self.reference.info)
+
     def _parameters(
-        self, target: Store, view: BaseView, method: Method, input_digest: str
+        self, version: int, view: BaseView, method: Method, input_digest: str
     ) -> runs.RunParameters:
-        version = self.content.version.id
-        if target is not self.content.store:
-            version = runs.prepare_side_file(target, self.content, self.reference.info)
         searches = view.hit_search.search_key, view.hit_search.own_search_key
         return runs.RunParameters(
             version, self.reference.number, self.settings, method.revision, input_digest, *searches
@@ -187,7 +222,8 @@ class _Work:
     def _side_file(self, input_digest: str) -> Store | None:
         store, path = self.content.store, self.how.side_file
         if path is None and store.read_only:
-            named = f"{self.content.digest} {self.reference.digest} {self.settings} {input_digest}"
+            settings = replace(self.settings, profiles="")
+            named = f"{self.content.digest} {self.reference.digest} {settings} {input_digest}"
             path = Path(f"{store.path.stem}-run-{digest_of(named).hex()[:8]}.db")
         return None if path is None else Store(path)
 
@@ -248,20 +284,25 @@ def _outcomes(
     predicted = iter(Cutoffs(view, settings).apply(usable, method.predict(usable)))
     scored = [ClassScores(reason=q.problem) if q.problem else next(predicted) for q in queries]
     calls = placed_calls(view, queries, scored, threshold(settings))
+    scanned = view.domains.scan(query.sequence for query in usable)
     results = []
     for submission, query, scores, called in zip(
         batch.submissions, queries, scored, calls, strict=True
     ):
         if scores.scores and not called:
             scores = replace(scores, reason=BELOW_THRESHOLD)
-        results.append(sources.store(query, Outcome(submission, called, scores, BestHit())))
+        domains = scanned.get(query.sequence, ())
+        outcome = Outcome(submission, called, scores, BestHit(), scanned=domains)
+        results.append(sources.store(query, outcome))
     return with_hit_names(results, view)
 
 
 def _chosen(defaults: Settings, choices: Choices) -> Settings:
     given: dict[str, Any] = dict(choices)
-    if given.pop("profiles", None):
-        raise InputError("profiles cannot be scanned yet")
+    if "profiles" in given:
+        defaults = with_profiles(defaults, given.pop("profiles"))
+    if unknown := given.keys() - Choices.__optional_keys__:
+        raise NotFoundError("setting", min(unknown), Choices.__optional_keys__)
     settings = replace(defaults, **given)
     declared(settings.method, controls=False)
     refuse_unused(settings, [settings.method])

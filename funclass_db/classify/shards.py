@@ -10,7 +10,7 @@ from .. import progress
 from ..errors import InputError
 from ..records import PathLike, digest_of
 from ..results import RunInfo
-from ..store import outcomes, runs, snapshots, versions
+from ..store import domains, outcomes, runs, snapshots, versions
 from ..store.connection import Store
 from ..store.jobs import Job, job
 from ..store.spool import spool
@@ -83,6 +83,7 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
                 progress.log.info("These were gathered before")
                 return earlier[-1]
             if not earlier:
+                _copy_library(first_path, first, store)
                 run = runs.start_run(work, parameters, f"{len(shards)} gathered: {first.source}")
         if earlier:  # without the lock, which its owner needs to show that it is alive
             run = runs.take_over(work, earlier[-1].number)
@@ -92,6 +93,12 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
             runs.discard_run(work, run.number)
             raise
         return runs.finish_run(work, run.number)
+
+
+def _copy_library(path: PathLike, run: RunInfo, store: Store) -> None:
+    if digest := run.settings.profiles_digest:
+        with closing(Store(path, read_only=True)) as side:
+            domains.save_library(store, digest, domains.library_signatures(side, digest))
 
 
 def _shards_in(path: PathLike) -> list[_Shard]:

@@ -1,7 +1,6 @@
 """Commands that make a run."""
 
 import sys
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,7 +10,7 @@ from ..methods.registry import METHODS
 from ..results import Prediction
 from ..run import Run
 from ..scheme import full_title
-from ..settings import Settings
+from ..settings import Choices
 from .app import (
     MinCoverage,
     MinIdentity,
@@ -73,6 +72,13 @@ MinProteins = Annotated[
         min=2, metavar="N", help="For svm, smo and adaboost: the smallest class [default: 50]."
     ),
 ]
+Profiles = Annotated[
+    str | None,
+    typer.Option(
+        metavar="HMM",
+        help="Find domains with this HMMER library: a file, a folder, `pfam` or `none`.",
+    ),
+]
 _IGNORE_SAME = "Ignore entries with the query's accession or sequence."
 _SELECTION = "For svm, smo and adaboost: select InterPro ids."
 _WEIGHTING = "For svm, smo and adaboost: weigh ids by correlation."
@@ -80,7 +86,7 @@ _WEIGHTING = "For svm, smo and adaboost: weigh ids by correlation."
 
 def _given_settings(options: dict[str, Any]) -> dict[str, Any]:
     """Each setting is the option of its name."""
-    return {f.name: options[f.name] for f in fields(Settings) if options[f.name] is not None}
+    return {name: options[name] for name in Choices.__annotations__ if options[name] is not None}
 
 
 @command()
@@ -100,8 +106,10 @@ def classify(
         typer.Option(metavar="FILE", help="Cached entries, to classify from their own annotation."),
     ] = None,
     interpro: Annotated[
-        str | None, typer.Option(metavar="FILE", help="InterProScan output.")
+        str | None,
+        typer.Option(metavar="FILE", help="InterProScan output, or HMMER's --domtblout."),
     ] = None,
+    profiles: Profiles = None,
     method: Method = None,
     accuracy: Accuracy = None,
     min_confidence: MinConfidence = None,
@@ -138,11 +146,12 @@ def classify(
       funclass classify riley proteome.faa -o calls.tsv
       funclass classify riley@published --hits diamond.tsv --accuracy high
       funclass classify go proteome.faa --interpro scan.tsv -o calls.gaf
+      funclass classify go proteome.faa --profiles pfam
       funclass classify ec genome.gbk -o annotated.gbk
     """
     from ..classify.export import check_request, refuse_unused
 
-    path = checked_output(output, fasta, hits, accessions, interpro, slim, side_file)
+    path = checked_output(output, fasta, hits, accessions, interpro, profiles, slim, side_file)
     with database() as db:
         version = db.base(base)
         is_table = wants_table(format, path)
@@ -173,6 +182,7 @@ def reclassify(
             metavar="BASE[@V]", help="Without it, the newest version of the run's base."
         ),
     ] = None,
+    profiles: Profiles = None,
     method: Method = None,
     accuracy: Accuracy = None,
     min_confidence: MinConfidence = None,
@@ -199,7 +209,7 @@ def reclassify(
     """
     from ..classify.export import check_request
 
-    path = checked_output(output, side_file)
+    path = checked_output(output, profiles, side_file)
     changes = _given_settings(locals())
     with database() as db:
         if not wants_table(format, path):

@@ -26,6 +26,7 @@ from .app import (
     command,
     database,
 )
+from .classify import Profiles
 from .terminal import clear_progress, counted, draw, say, show, wants_table
 
 TABLES = {
@@ -91,6 +92,7 @@ def evaluate(
     interpro: Annotated[
         str | None, typer.Option(metavar="FILE", help="InterProScan output for the test proteins.")
     ] = None,
+    profiles: Profiles = None,
     sample: Annotated[int, typer.Option(metavar="N", help="The most proteins to test.")] = 10_000,
     shuffle: Annotated[
         bool, typer.Option("--shuffle", help="Deal the labels out at random, as a control.")
@@ -135,7 +137,7 @@ def evaluate(
       funclass evaluate riley --test new.tsv --sequences new.faa
       funclass evaluate go --term GO:0003677 --term GO:0006412
     """
-    view = _View(table, format, output, report, (test, sequences, interpro))
+    view = _View(table, format, output, report, (test, sequences, interpro, profiles))
     with database() as db:
         evaluation = db.evaluate(
             *bases,
@@ -148,6 +150,7 @@ def evaluate(
             test=test,
             sequences=sequences,
             interpro=interpro,
+            profiles=profiles,
             sample=sample,
             shuffle=shuffle,
             roots=roots,

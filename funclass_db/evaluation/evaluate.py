@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple, Unpack
 
+from ..classify.domain_sources import opened
 from ..errors import InputError
 from ..evidence.base_view import BaseView
+from ..evidence.domain_vocabulary import DomainSources
 from ..formats.schemes.class_resolver import find_class
 from ..progress import log
 from ..records import Hit, Instance
@@ -50,13 +53,17 @@ def evaluate(contents: Sequence[Content], **options: Unpack[EvaluationOptions]) 
         raise InputError("name at least one base to evaluate")
     store, reference = contents[0].store, Reference(contents[0].store)
     distinct = {each.version.id: each for each in contents}.values()
-    versions = [_version(each, reference, plan) for each in distinct]
+    settings, library = opened(plan.shared_settings, store)
+    domains = DomainSources(library, interproscan=plan.kind != "sequence")
+    versions = [_version(each, reference, domains, plan) for each in distinct]
     how, found = (_twelve_way if plan.twelve_way else _side_by_side)(versions, plan)
 
     names = ", ".join(each.name for each in versions)
     setup = {"versions": names, **how, "snapshot": reference.number, "seed": plan.seed}
     switches = ("shuffle", "sensitive", "feature_selection", "weighted_interpro")
     setup.update((name.replace("_", " "), "on") for name in switches if getattr(plan, name))
+    if library:
+        setup["profiles"] = f"{Path(settings.profiles).name} ({library.digest})"
     rows = [{"setting": name, "value": str(value)} for name, value in setup.items()]
     tables = {title: each for title, each in {results.SETUP: rows, **found}.items() if each}
     what = "twelve-way error" if plan.twelve_way else ", ".join(plan.methods)
@@ -73,10 +80,14 @@ def stored_evaluation(store: Store, number: int) -> Evaluation:
     return Evaluation(number, **evaluations.load_evaluation(store, number))
 
 
-def _version(content: Content, reference: Reference, plan: Plan) -> _Version:
+def _version(
+    content: Content, reference: Reference, domains: DomainSources, plan: Plan
+) -> _Version:
     if content.version.instances == content.version.negatives:
         raise InputError(f"{content.version} has no instance with a class")
-    view = BaseView(content, reference, sensitive=plan.sensitive, threads=plan.threads)
+    view = BaseView(
+        content, reference, sensitive=plan.sensitive, threads=plan.threads, domains=domains
+    )
     instances = view.instances()
     if plan.shuffle:
         dealt = zip(instances.items(), shuffled(instances, f"shuffle {plan.seed}"), strict=True)
@@ -112,6 +123,8 @@ def _side_by_side(versions: list[_Version], plan: Plan) -> tuple[Row, Tables]:
     for (name, view, instances), trial in zip(versions, design.trials, strict=True):
         proteins = [trial.proteins[each] for each in tested]
         hits = search_all(view, (each.entry for each in proteins))
+        if plan.kind == "sequence":
+            view.domains.scan(each.entry.sequence for each in proteins)
         labellings = Counter(each.classes for each in instances.values())
         information = information_accretion(labellings, trial.scheme)
         for method in plan.methods:
@@ -214,13 +227,14 @@ def _described(design: _Design, tested: list[str], plan: Plan) -> Row:
         raise InputError("none of the proteins to test has a sequence; try --query entry")
     if plan.kind in ("interpro", "domains") and not any(each.entry.interpro for each in proteins):
         raise InputError("none of the proteins to test has an InterPro id; try --query sequence")
+    is_scanned = plan.kind == "sequence" and plan.shared_settings.profiles
     count = f"{len(tested):,} of {design.available:,} proteins"
     if len(tested) == plan.sample < design.available:
         count = f"a seeded sample of {count}"
         log.info("Testing %s; --sample sets its size", count)
     return {
         "split": design.split,
-        "query": QUERY_KINDS[plan.kind],
+        "query": "the sequence, scanned with profiles" if is_scanned else QUERY_KINDS[plan.kind],
         "tested": count,
         "negatives": sum(not each.classes for each in proteins),
         "accuracy": plan.accuracy,

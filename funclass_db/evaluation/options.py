@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypedDict, get_args
 
+from ..classify.domain_sources import with_profiles
 from ..errors import InputError, NotFoundError
 from ..methods.registry import FREQUENCY, declared, for_method, refuse_unused
 from ..records import PathLike
@@ -32,6 +33,8 @@ class EvaluationOptions(TypedDict, total=False):
     sequences: "Sequences | None"
     interpro: PathLike | None
     """With `sequences`, the test proteins' own data, where they are not cached."""
+    profiles: PathLike | None
+    """A library of HMMER profiles to scan the tested proteins with, as `classify` does."""
     sample: int
     """The most proteins to test."""
     seed: int
@@ -63,6 +66,7 @@ class Plan:
     test: "Labels | None" = None
     sequences: "Sequences | None" = None
     interpro: PathLike | None = None
+    profiles: PathLike | None = None
     sample: int = 10_000
     seed: int = 0
     shuffle: bool = False
@@ -85,7 +89,7 @@ class Plan:
         for name in self.methods:
             declared(name)
         if not self.twelve_way:
-            refuse_unused(self._settings, self.methods)
+            refuse_unused(self.shared_settings, self.methods)
         if self.kind not in QUERY_KINDS:
             raise NotFoundError("kind of query", self.kind, QUERY_KINDS)
         for name, least in (("folds", 2), ("sample", 1), ("min_proteins", 2), ("threads", 1)):
@@ -116,17 +120,18 @@ class Plan:
         return self.query or ("interpro" if self.twelve_way or self.interpro else "sequence")
 
     def settings(self, method: str) -> Settings:
-        return for_method(self._settings, method)
+        return for_method(self.shared_settings, method)
 
     @property
-    def _settings(self) -> Settings:
-        return Settings(
+    def shared_settings(self) -> Settings:
+        settings = Settings(
             accuracy=self.accuracy,
             sensitive=self.sensitive,
             feature_selection=self.feature_selection,
             weighted_interpro=self.weighted_interpro,
             min_proteins=self.min_proteins,
         )
+        return with_profiles(settings, self.profiles)
 
 
 def listed(names: str | Iterable[str]) -> list[str]:

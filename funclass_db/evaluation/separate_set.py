@@ -27,11 +27,13 @@ def proteins_to_test(
     content, path = view.content, as_path(labels)
     own = {} if sequences is None else own_entries(sequences)
     scanned: dict[str, set[str]] = {}
-    for name, ids in read_interproscan(interpro) if interpro else ():
+    for name, domains in read_interproscan(interpro) if interpro else ():
         if sequences is None:
             own[name] = Entry(name, private=True)
         for key in {name, *subject_keys(name)}:
-            scanned.setdefault(key, set()).update(ids)
+            scanned.setdefault(key, set()).update(
+                each.interpro for each in domains if each.interpro
+            )
 
     training_set = TrainingSet(label_rows(labels, None), path, own=own, mode="replace")
     draft = dry_run(content, view.reference, training_set)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from .. import progress
 from ..classify.taxon import SAMPLE
 from ..evidence.base_view import BaseView
+from ..evidence.domains import Domains
 from ..evidence.homology import Homology, without_same_hits
 from ..evidence.sources import Sources
 from ..methods.calling import calls, threshold
@@ -15,6 +16,7 @@ from ..methods.protocol import InfersTaxon, Method
 from ..methods.registry import declared
 from ..methods.transfer import LabelledHit, labelled_hits
 from ..records import ANNOTATION, DOMAINS, ClassScores, Entry, Hit, Query
+from ..results import Submission
 from ..scheme import Scheme
 from ..settings import THRESHOLDS, Accuracy, Settings
 from ..support.batching import batched
@@ -145,6 +147,9 @@ class Trial:
             return sources.held_out([replace(each, sequence="") for each in entries], [DOMAINS])
         withheld = {"sequence": {ANNOTATION, DOMAINS}, "entry": {DOMAINS}, "interpro": {ANNOTATION}}
         queries = sources.held_out(entries, sources.names - withheld[self.kind])
+        if self.kind == "sequence" and view.domains.library:  # what an entry lists is not asked
+            scans = Domains(view).compute([Submission(e.accession, e.sequence) for e in entries])
+            queries = [q.with_evidence(DOMAINS, ids) for q, ids in zip(queries, scans, strict=True)]
         return queries if fold.held_out else without_same_hits(queries, view)
 
 

@@ -11,6 +11,7 @@ from ..scheme import Scheme
 from ..store.content import Content
 from ..store.reference import Reference
 from ..store.taxonomy import known_lineages
+from .domain_vocabulary import DomainSources, DomainVocabulary
 from .hit_search import HitSearch
 
 
@@ -28,9 +29,11 @@ class BaseView:
         *,
         sensitive: bool = False,
         threads: int | None = None,
+        domains: DomainSources | None = None,
     ) -> None:
         self.content, self.reference, self.threads = content, reference, threads
         self.hit_search = HitSearch(content, reference, sensitive, threads)
+        self.domains = DomainVocabulary(content, reference, domains or DomainSources(), threads)
         self.held_out: frozenset[str] = frozenset()
         self.hidden: frozenset[str] = frozenset()
         self._overrides: Mapping[str, Instance] = {}
@@ -59,7 +62,8 @@ class BaseView:
     def digest(self) -> str:
         """Names everything here by content: the key for whatever is fitted."""
         trial = sorted(self.held_out), sorted(self.hidden), sorted(self._overrides.values())
-        return digest_of(f"{self.content.digest} {self.hit_search.digest} {trial}").hex()
+        evidence = f"{self.hit_search.digest} {self.domains.digest}"
+        return digest_of(f"{self.content.digest} {evidence} {trial}").hex()
 
     @property
     def reference_digest(self) -> str:
@@ -94,8 +98,9 @@ class BaseView:
         return {key: seen for key, each in stored.items() if (seen := self.seen(each))}
 
     def instance_entries(self, accessions: Collection[str]) -> dict[str, Entry]:
-        """The revisions that these instances were trained on."""
-        return self.content.entries(accessions)
+        """The revisions that these instances were trained on, with the domains that a scan adds."""
+        entries = self.content.entries(accessions)
+        return {key: self.domains.completed(each) for key, each in entries.items()}
 
     def subjects(self, hits: Iterable[Hit]) -> dict[tuple[str, bool], Entry]:
         """The entry behind each hit, by its subject and whether it is `private`."""
@@ -105,7 +110,7 @@ class BaseView:
         cached |= self.content.entries(wanted - cached.keys())
         own = self.content.entries({name for name, private in keys if private})
         return {
-            (name, private): entry
+            (name, private): self.domains.completed(entry)
             for private, entries in ((False, cached), (True, own))
             for name, entry in sorted(entries.items())
         }

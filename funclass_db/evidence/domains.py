@@ -1,4 +1,4 @@
-"""A query's InterPro ids: its own where they are known, else those of its hits."""
+"""A query's domains: those given or found by its profiles, else those of its hits."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -20,20 +20,26 @@ class Domains:
     feature_kinds: ClassVar[tuple[str, ...]] = ("domain",)
 
     def __init__(self, view: BaseView) -> None:
-        pass
+        self._vocabulary = view.domains
 
     def compute(self, submissions: Sequence[Submission]) -> list[tuple[str, ...] | None]:
-        return [each.domains for each in submissions]
+        found = self._vocabulary.scan(each.sequence for each in submissions if not each.problem)
+        return [
+            tuple(sorted({*(each.domains or ()), *(d.id for d in found[each.sequence])}))
+            if each.sequence in found
+            else each.domains
+            for each in submissions
+        ]
 
     def held_out(self, entries: Sequence[Entry]) -> list[tuple[str, ...] | None]:
-        """Domains follow from the sequence, so there is nothing to hide."""
-        return [each.interpro for each in entries]
+        """Domains follow from the sequence, so only those that no query could have are hidden."""
+        return [*self._vocabulary.posed(entries)]
 
     def features(self, entry: Entry) -> Features:
         return {"domain": entry.interpro}
 
     def store(self, value: tuple[str, ...] | None, outcome: Outcome) -> Outcome:
-        """The submission holds the scan already."""
+        """The submission holds the given domains, and scans are stored by sequence."""
         return outcome
 
 

@@ -30,13 +30,14 @@ class Declaration(NamedTuple):
 
 
 _FROM_DOMAINS = (HOMOLOGY, DOMAINS, ANNOTATION)
-_PER_TERM = ("feature_selection", "weighted_interpro", "min_proteins")
+_PROFILES = ("profiles", "profiles_digest")
+_PER_TERM = ("feature_selection", "weighted_interpro", "min_proteins", *_PROFILES)
 METHODS = {
-    "weighted": Declaration("weighted.Weighted", None, ("taxon",)),
+    "weighted": Declaration("weighted.Weighted", None, ("taxon", *_PROFILES)),
     "funclass": Declaration("funclass.Funclass", (HOMOLOGY, ANNOTATION), own_levels=True),
     "best-hit": Declaration("transfer.BestHit", (HOMOLOGY,)),
     "vote": Declaration("transfer.Vote", (HOMOLOGY,)),
-    "interpro2go": Declaration("interpro2go.Interpro2go", _FROM_DOMAINS),
+    "interpro2go": Declaration("interpro2go.Interpro2go", _FROM_DOMAINS, _PROFILES),
     "svm": Declaration("per_term.Svm", _FROM_DOMAINS, _PER_TERM),
     "smo": Declaration("per_term.Smo", _FROM_DOMAINS, _PER_TERM),
     "adaboost": Declaration("per_term.AdaBoost", _FROM_DOMAINS, _PER_TERM),

@@ -2,11 +2,13 @@
 
 import tempfile
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import FetchError, InputError, NotFoundError
 from ..formats.entries.identifiers import is_accession
+from ..profiles.files import pfam_path
 from ..progress import log
 from ..store.connection import Store
 from ..store.reference import Reference
@@ -15,7 +17,7 @@ from . import remote
 from .identifiers import fetchable
 from .importing import ImportReport, import_files
 
-RESOURCES = ("swissprot", "go", "ec", "interpro2go")
+RESOURCES = ("swissprot", "go", "ec", "interpro2go", "pfam")
 _LISTED = 10
 
 
@@ -30,7 +32,11 @@ def fetch(store: Store, what: Sequence[str], query: str | None) -> list[ImportRe
     folder = cache.folder() / "downloads"  # a lasting one, so that a cut-off download can go on
     reports = []
     for resource in resources:
-        reports += _take_in(store, remote.download(resource, folder), full=resource == "swissprot")
+        if resource == "pfam":
+            reports += _fetch_pfam(store, folder)
+        else:
+            got = remote.download(resource, folder)
+            reports += _take_in(store, got, full=resource == "swissprot")
     if accessions:
         reports += _fetch_entries(store, accessions)
     if query:
@@ -45,6 +51,15 @@ def fetch_missing(store: Store, keys: Collection[str]) -> Reference:
     if accessions := fetchable(keys):
         _fetch_entries(store, accessions)
     return Reference(store)
+
+
+def _fetch_pfam(store: Store, folder: Path) -> list[ImportReport]:
+    """The profiles stay a file in the cache; their InterPro entries join the reference."""
+    pfam = f"Pfam {remote.download_pfam(pfam_path()).release}".strip()
+    interpro = remote.download("interpro", folder)
+    reports = _take_in(store, replace(interpro, release=f"{pfam}, InterPro {interpro.release}"))
+    log.info("%s is ready for `--profiles pfam`", pfam)
+    return reports
 
 
 def _fetch_entries(store: Store, accessions: Sequence[str]) -> list[ImportReport]:

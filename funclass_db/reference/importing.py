@@ -1,5 +1,6 @@
-"""Files into the cache: entries, interpro2go, and the GO and EC schemes."""
+"""Files into the cache: entries, InterPro's mappings, and the GO and EC schemes."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain
@@ -7,10 +8,12 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..formats.domains.interpro2go import read_interpro2go
+from ..formats.domains.interpro_xml import is_interpro_xml, read_signatures
 from ..formats.entries.reader import recognise
-from ..formats.files.source import rereadable
+from ..formats.files.source import open_source, rereadable
 from ..formats.schemes.class_resolver import combined_ec
 from ..formats.schemes.reader import read_scheme
+from ..progress import log
 from ..records import PathLike
 from ..scheme import Scheme
 from ..store.connection import Store
@@ -33,19 +36,21 @@ class ImportReport(NamedTuple):
     snapshot: int
     entries: int
     """In the whole reference, afterwards."""
+    signatures: int = 0
 
 
 @few_collections()
 def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: str) -> ImportReport:
     with ExitStack() as stack:
-        files: dict[str, list[PathLike]] = {"entries": [], "interpro2go": [], "scheme": []}
+        files: defaultdict[str, list[PathLike]] = defaultdict(list)
         for path in paths:
             source = stack.enter_context(rereadable(path))
-            files[recognise(source)].append(source)
+            files[_kind_of(source)].append(source)
         if full and not files["entries"]:
             raise InputError("--full needs a file of entries")
         schemes = [_cacheable_scheme(path) for path in files["scheme"]]
         pairs = {pair for path in files["interpro2go"] for pair in read_interpro2go(path)}
+        signatures = {pair for path in files["signatures"] for pair in read_signatures(path)}
         readers = [stack.enter_context(closing(packed_batches(p, BATCH))) for p in files["entries"]]
         batches = chain.from_iterable(readers)
         ahead = _read_ahead(batches)
@@ -59,7 +64,11 @@ def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: s
                 draft.retire_reviewed_except(seen)
             if pairs:
                 draft.set_interpro2go(pairs)
+            if signatures:
+                draft.set_signatures(signatures)
             draft.also(lambda: _cache_schemes(store, schemes))
+    if signatures:
+        log.info("InterPro: the entries of %s signatures", f"{len(signatures):,}")
     counts, reference = draft.counts, Reference(store).info
     return ImportReport(
         **vars(counts),
@@ -67,6 +76,13 @@ def import_files(store: Store, paths: Sequence[PathLike], full: bool, release: s
         snapshot=reference.snapshot,
         entries=reference.entries,
     )
+
+
+def _kind_of(path: PathLike) -> str:
+    with open_source(path) as source:
+        if is_interpro_xml(source):
+            return "signatures"
+    return recognise(path)
 
 
 def _read_ahead(batches: Iterator[Packed]) -> Iterator[Packed]:

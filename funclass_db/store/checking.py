@@ -14,6 +14,7 @@ from .digests import SetHash
 from .entries import load_entries
 from .models import (
     BaseRow,
+    DomainListRow,
     EntryRow,
     InstanceRow,
     PredictionRow,
@@ -55,7 +56,18 @@ def _broken_rules() -> dict[str, Any]:
     queries = QueryRow.select(count).where(QueryRow.run == RunRow.id)
     extent = queries.select(count, fn.coalesce(fn.max(QueryRow.position), 0))
     called = queries.join(PredictionRow).where(PredictionRow.rank == 1)
+    scan = DomainListRow.select(DomainListRow.id).where(
+        DomainListRow.sequence == QueryRow.sequence,
+        DomainListRow.library == RunRow.library,
+        DomainListRow.part == b"",
+    )
+    unscanned = queries.where(
+        QueryRow.sequence.is_null(False), QueryRow.problem == "", ~fn.EXISTS(scan)
+    )
     return {
+        "run {} lacks the domains of some queries": finished.where(
+            RunRow.library.is_null(False), fn.coalesce(unscanned, 0) > 0
+        ),
         "run {} does not hold the queries that it counts": finished.where(
             Tuple(RunRow.queries, RunRow.queries) != extent
         ),
@@ -94,6 +106,7 @@ def _check_snapshots(store: Store) -> Iterator[str]:
                 continue
             entries = store.rows(f"SELECT digest FROM entry e WHERE {holds}")
             pairs = store.rows(f"SELECT interpro, go FROM mapping e WHERE {holds}")
+            pairs += store.rows(f"SELECT interpro, accession FROM signature e WHERE {holds}")
         for digest in [each for (each,) in entries] + [digest_of(" ".join(pair)) for pair in pairs]:
             set_hash.add(digest)
         if set_hash.hex() != snapshot.digest:

@@ -27,6 +27,7 @@ class ImportCounts:
     unchanged: int = 0
     retired: int = 0
     mappings: int = 0
+    signatures: int = 0
 
 
 class _Current(NamedTuple):
@@ -103,11 +104,18 @@ class SnapshotDraft:
                 self.counts.retired += len(stored)
 
     def set_interpro2go(self, pairs: set[tuple[str, str]]) -> None:
-        """A mapping file is a whole release of the mapping, so it replaces the last."""
-        rows = self._store.rows(f"SELECT interpro, go, id FROM mapping e WHERE {self._holds}")
-        stored = {(interpro, go): number for interpro, go, number in rows}
-        gone, new = stored.keys() - pairs, sorted(pairs - stored.keys())
         self.counts.mappings = len(pairs)
+        self._replace_pairs("mapping", "interpro, go", pairs)
+
+    def set_signatures(self, pairs: set[tuple[str, str]]) -> None:
+        self.counts.signatures = len(pairs)
+        self._replace_pairs("signature", "interpro, accession", pairs)
+
+    def _replace_pairs(self, table: str, columns: str, pairs: set[tuple[str, str]]) -> None:
+        """A mapping file is a whole release of the mapping, so it replaces the last."""
+        rows = self._store.rows(f"SELECT {columns}, id FROM {table} e WHERE {self._holds}")
+        stored = {(interpro, other): number for interpro, other, number in rows}
+        gone, new = stored.keys() - pairs, sorted(pairs - stored.keys())
         if not (gone or new):
             return
         for pair in gone:
@@ -116,8 +124,9 @@ class SnapshotDraft:
             self._content.add(digest_of(" ".join(pair)))
         with self._writing():
             ids = [stored[pair] for pair in gone]
-            self._store.rows_in("UPDATE mapping SET until = ? WHERE id IN ({})", ids, self._number)
-            self._store.insert("mapping", "interpro, go, since", [(*p, self._number) for p in new])
+            sql = f"UPDATE {table} SET until = ? WHERE id IN ({{}})"
+            self._store.rows_in(sql, ids, self._number)
+            self._store.insert(table, f"{columns}, since", [(*p, self._number) for p in new])
 
     def also(self, write: Callable[[], None]) -> None:
         """Make another write part of the step that shows the import."""

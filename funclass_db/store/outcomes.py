@@ -9,15 +9,17 @@ import orjson
 from peewee import fn
 
 from ..records import ClassScores, digest_of
-from ..results import BestHit, Outcome, Submission
+from ..results import BestHit, Outcome, Submission, mapped
 from .calls import hit_cells, insert_calls, load_calls
 from .connection import Store
+from .domains import Domains, Scan, load_domain_lists, save_given_domains, save_scans, stored_scans
 from .hits import load_hit_lists, save_given, save_searched
 from .interning import intern_rows, intern_sequences, intern_term_lists, term_lists
 from .jobs import Job
 from .models import QueryRow, RunRow
-from .runs import RunParameters, stored_queries
+from .runs import RunParameters, find_run, stored_queries
 from .schemes import StoredScheme
+from .signatures import interpro_of
 from .views import HIT_COLUMNS
 
 PAGE = 1000
@@ -49,26 +51,35 @@ def append_outcomes(
         own = {number: each.own_hits for number, each in searched.items() if each.own_hits}
         found_own = save_searched(store, parameters.own_search, own)
         given = iter(save_given(store, [o.submission.hits for o in outcomes if o.submission.hits]))
+        matched = [each.submission.matches for each in outcomes if each.submission.matches]
+        given_domains = iter(save_given_domains(store, matched))
+        if library := parameters.settings.profiles_digest:
+            usable = (o for o in outcomes if o.submission.sequence and not o.submission.problem)
+            save_scans(store, Scan(library), {o.submission.sequence: o.scanned for o in usable})
 
         first = store.next_id("query")
         stored = stored_queries(store, run)
         rows = []
         for offset, outcome in enumerate(outcomes):
-            name, residues, description, problem, accession, ids, hits, _ = outcome.submission
+            name, residues, description, problem, accession, ids, hits, matches = outcome.submission
             sequence = sequences.get(residues, 0)
             if hits is None:
                 lists = 1, found.get(sequence), found_own.get(sequence)
             else:
                 lists = 0, next(given) if hits else None, None
             asked = name, description, problem, sequence or None, accession
-            scan = int(ids is not None), terms.get(ids or ())
+            scan = (
+                int(ids is not None),
+                terms.get(ids or ()),
+                next(given_domains) if matches else None,
+            )
             best = hit_cells(outcome, names)
             answer = terms.get(outcome.ignored), outcome.verdict.reason, *best
             rows.append((first + offset, run, stored + offset + 1, *asked, *scan, *lists, *answer))
         store.insert(
             "query",
             "id, run_id, position, name, description, problem, sequence_id, accession, scanned,"
-            " domains_id, searched, hits_id, own_hits_id, ignored_id, reason, "
+            " domains_id, matches_id, searched, hits_id, own_hits_id, ignored_id, reason, "
             + ", ".join(HIT_COLUMNS),
             rows,
         )
@@ -89,7 +100,7 @@ def _intern_hit_names(store: Store, outcomes: Sequence[Outcome]) -> dict[str, in
 
 
 class _StoredQuery(NamedTuple):
-    """Lists of terms and of hits are given by their ids."""
+    """Lists of terms, domains and hits are given by their ids."""
 
     id: int
     name: str
@@ -99,6 +110,7 @@ class _StoredQuery(NamedTuple):
     accession: str
     scanned: int
     domains: int | None
+    matches: int | None
     searched: int
     hits: int | None
     own_hits: int | None
@@ -114,8 +126,9 @@ class _StoredQuery(NamedTuple):
 
 
 _COLUMNS = """q.id, q.name, coalesce(s.residues, ''), q.description, q.problem, q.accession,
-              q.scanned, q.domains_id, q.searched, q.hits_id, q.own_hits_id, q.ignored_id,
-              q.reason, q.best_hit, q.identity, q.query_coverage, q.subject_coverage"""
+              q.scanned, q.domains_id, q.matches_id, q.searched, q.hits_id, q.own_hits_id,
+              q.ignored_id, q.reason, q.best_hit, q.identity, q.query_coverage,
+              q.subject_coverage"""
 _FROM = "FROM query q LEFT JOIN sequence s ON s.id = q.sequence_id"
 _OUTCOME = f"""SELECT {_COLUMNS}, coalesce(n.text, ''), e.scores, e.tables
                {_FROM} LEFT JOIN phrase n ON n.id = q.hit_name_id
@@ -140,6 +153,7 @@ def submissions(store: Store, run: int) -> Iterator[Submission]:
 
 def _submissions(store: Store, rows: list[_StoredQuery]) -> list[Submission]:
     domains = term_lists(store, {row.domains for row in rows})
+    matches = load_domain_lists(store, {row.matches for row in rows})
     given = load_hit_lists(store, {row.hits for row in rows if not row.searched})
     return [
         Submission(
@@ -150,6 +164,7 @@ def _submissions(store: Store, rows: list[_StoredQuery]) -> list[Submission]:
             row.accession,
             domains[row.domains] if row.scanned else None,
             None if row.searched else given[row.hits],
+            matches[row.matches],
         )
         for row in rows
     ]
@@ -157,12 +172,12 @@ def _submissions(store: Store, rows: list[_StoredQuery]) -> list[Submission]:
 
 def outcomes(store: Store, run: int, *, with_hits: bool, after: int = 0) -> Iterator[Outcome]:
     for rows in _pages(store, _OUTCOME, run, after):
-        yield from _outcomes(store, rows, with_hits)
+        yield from _outcomes(store, run, rows, with_hits)
 
 
 def outcome(store: Store, run: int, name: str) -> Outcome | None:
     rows = _read(store, f"{_OUTCOME} WHERE q.run_id = ? AND q.name = ?", run, name)
-    return next(iter(_outcomes(store, rows, with_hits=True)), None)
+    return next(iter(_outcomes(store, run, rows, with_hits=True)), None)
 
 
 def names_like(store: Store, run: int, name: str) -> list[str]:
@@ -176,10 +191,23 @@ def repeated_name(store: Store, run: int, names: Sequence[str]) -> str | None:
     return next((name for (name,) in rows), None)
 
 
-def _outcomes(store: Store, rows: list[_StoredQuery], with_hits: bool) -> list[Outcome]:
+def _scanned(store: Store, number: int, rows: list[_StoredQuery]) -> dict[str, Domains]:
+    run = find_run(store, number)
+    if not run.settings.profiles_digest:
+        return {}
+    sequences = {row.residues for row in rows if not row.problem}
+    found = stored_scans(store, Scan(run.settings.profiles_digest), sequences)
+    entries = interpro_of(
+        store, run.snapshot, {d.signature for each in found.values() for d in each}
+    )
+    return {sequence: mapped(each, entries) for sequence, each in found.items()}
+
+
+def _outcomes(store: Store, run: int, rows: list[_StoredQuery], with_hits: bool) -> list[Outcome]:
     lists = {n for row in rows for n in (row.hits, row.own_hits)} if with_hits else ()
     hits = load_hit_lists(store, lists)
     ignored = term_lists(store, {row.ignored for row in rows})
+    scanned = _scanned(store, run, rows)
     calls = load_calls(store, [row.id for row in rows])
     return [
         Outcome(
@@ -191,6 +219,7 @@ def _outcomes(store: Store, rows: list[_StoredQuery], with_hits: bool) -> list[O
             hits.get(row.own_hits, ()),
             ignored[row.ignored],
             row.hit_name,
+            scanned.get(row.residues, ()),
         )
         for submission, row in zip(_submissions(store, rows), rows, strict=True)
     ]

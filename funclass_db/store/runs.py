@@ -12,6 +12,7 @@ from . import snapshots, versions
 from .connection import Store
 from .content import Content
 from .digests import now
+from .domains import library_id
 from .jobs import Job, living_owner
 from .models import BaseRow, EntryRow, JobRow, RunRow, SnapshotRow, VersionRow, is_number
 from .schemes import StoredScheme, save_scheme, stored_scheme
@@ -125,6 +126,7 @@ def start_run(work: Job, parameters: RunParameters, source: str) -> RunInfo:
             called=0,
             started=now(),
             job=work.id,
+            library=library_id(work.store, parameters.settings.profiles_digest),
         )
         return find_run(work.store, started.id)
 

@@ -14,11 +14,12 @@ from typing import Any, Literal
 
 from ..errors import InputError, StoreError
 from ..records import Hit, PathLike, Region
-from ..results import Submission
+from ..results import Domain, Submission, without_overlaps
 from ..support.ranges import capped_by_range
 from .content import Content
 
-Kind = Literal["hits", "domains"]
+Kind = Literal["hits", "domains", "profile matches"]
+"""Domains are InterProScan's, and profile matches HMMER's."""
 MAX_GIVEN_HITS = 500
 """For each range of a query; as many again may be to instances."""
 
@@ -96,7 +97,7 @@ class Spool:
             ).fetchall()
         if len(found) != 1:
             return False
-        plain = [tuple(item) if isinstance(item, Hit) else item for item in items]
+        plain = list(map(tuple, items))
         self._hash.update(repr((name, plain)).encode())
         self._scratch.execute(
             "INSERT INTO part VALUES (?,?,?)", (*found[0], kind, marshal.dumps(plain))
@@ -118,11 +119,19 @@ class Spool:
                 for kind, items in self._scratch.execute(sql, (position,)):
                     parts[kind] += marshal.loads(items)
             if "domains" in parts:
-                query = query._replace(domains=tuple(sorted(set(parts["domains"]))))
+                matches = sorted(set(map(Domain._make, parts["domains"])), key=repr)
+                query = _with_domains(query, matches, {each.interpro for each in matches} - {""})
+            if "profile matches" in parts:
+                matches = [*without_overlaps(map(Domain._make, parts["profile matches"]))]
+                query = _with_domains(query, matches, {each.id for each in matches})
             if "hits" in parts or query.accession or query.problem:
                 hits = _ranked(parts.get("hits", ()), len(query.sequence))
                 query = query._replace(hits=_capped(hits, content))
             yield query
+
+
+def _with_domains(query: Submission, matches: list[Domain], ids: set[str]) -> Submission:
+    return query._replace(domains=tuple(sorted(ids)), matches=tuple(matches))
 
 
 def _ranked(rows: Iterable[tuple[Any, ...]], query_length: int) -> list[Hit]:

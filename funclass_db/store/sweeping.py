@@ -17,6 +17,7 @@ from .models import (
     BackgroundRow,
     BaseRow,
     CutoffSetRow,
+    DomainListRow,
     EntryRow,
     EvaluationRow,
     HitListRow,
@@ -25,10 +26,12 @@ from .models import (
     MappingRow,
     OrganismRow,
     PhraseRow,
+    ProfileLibraryRow,
     QueryRow,
     RunRow,
     SchemeRow,
     SequenceRow,
+    SignatureRow,
     SnapshotRow,
     TermListRow,
     TermRow,
@@ -45,9 +48,12 @@ def collect_garbage(work: Job) -> Counter[str]:
     freed = Counter({"version": _sweep_versions(work)})
     freed["base"] = _sweep(work, BaseRow, BaseRow.name.is_null())
     freed["hit_list"] = _sweep(work, HitListRow, step=_STEP // 20)
+    freed["domain_list"] = _sweep(work, DomainListRow, _scanned_for_no_run(), step=_STEP // 10)
+    freed["profile_library"] = _sweep(work, ProfileLibraryRow, step=1)
     freed["snapshot"] = _prune_snapshots(work)
     freed["entry"] = _sweep(work, EntryRow, _in_no_snapshot(EntryRow))
     freed["mapping"] = _sweep(work, MappingRow, _in_no_snapshot(MappingRow))
+    freed["signature"] = _sweep(work, SignatureRow, _in_no_snapshot(SignatureRow))
     while schemes := _sweep(work, SchemeRow, step=1):  # freeing one may free what it extends
         freed["scheme"] += schemes
     freed["word_set"] = _sweep(work, WordSetRow, step=1)
@@ -72,7 +78,7 @@ def drop_unfinished_snapshot(work: Job) -> None:
     unfinished = SnapshotRow.select(SnapshotRow.id).where(SnapshotRow.created.is_null())
     if (number := work.store.scalar(unfinished)) is None:
         return
-    for table in (EntryRow, MappingRow):
+    for table in (EntryRow, MappingRow, SignatureRow):
         _until_done(work, table.delete().where(_some(table.id, table.since == number)))
         _until_done(work, table.update(until=None).where(_some(table.id, table.until == number)))
     _changed(work, SnapshotRow.delete().where(SnapshotRow.id == number))
@@ -80,6 +86,11 @@ def drop_unfinished_snapshot(work: Job) -> None:
 
 def empty_run(work: Job, run: int) -> None:
     _until_done(work, QueryRow.delete().where(_some(QueryRow.id, QueryRow.run == run)))
+
+
+def _scanned_for_no_run() -> Any:
+    """A scan is slow, so it stays for as long as its sequence does and a run has its library."""
+    return ~fn.EXISTS(RunRow.select(SQL("1")).where(RunRow.library == DomainListRow.library))
 
 
 def _in_no_snapshot(table: Any) -> Any:

@@ -85,6 +85,16 @@ JOIN scheme_class c ON c.id = p.scheme_class_id""",
 SELECT q.run_id AS run, q.name AS query, h.subject, h.evalue, h.bits, h.identity, h.length,
   h.query_start, h.query_end, h.subject_start, h.subject_end, h.private
 FROM query q JOIN hit h ON h.hit_list_id IN (q.hits_id, q.own_hits_id)""",
+    "domains": """
+SELECT q.run_id AS run, q.name AS query, d.start, d."end", d.signature, d.name, d.evalue, d.interpro
+FROM query q JOIN domain d ON d.domain_list_id = q.matches_id
+UNION ALL
+SELECT q.run_id, q.name, d.start, d."end", d.signature, d.name, d.evalue, coalesce(g.interpro, '')
+FROM query q JOIN run r ON r.id = q.run_id
+JOIN domain_list l ON l.sequence_id = q.sequence_id AND l.library_id = r.library_id AND l.part = x''
+JOIN domain d ON d.domain_list_id = l.id
+LEFT JOIN signature g ON g.accession = d.signature
+  AND g.since <= r.snapshot_id AND (g.until IS NULL OR g.until > r.snapshot_id)""",
     "class_ancestors": """
 WITH RECURSIVE schemes(run, id) AS (
   SELECT r.id, v.scheme_id FROM run r JOIN version v ON v.id = r.version_id

@@ -10,6 +10,7 @@ from funclass_db.formats.domains.interproscan import read_interproscan
 from funclass_db.formats.entries.reader import read_entries
 from funclass_db.formats.hits.reader import read_hits, subject_keys
 from funclass_db.records import Hit
+from funclass_db.results import Domain
 
 BEST = Hit("sp|Q00001|B_TEST", 2e-9, 44, 0.8, 10, 3, 12, 1, 10, mismatches=2)
 SECOND = Hit("sp|P12345|KIN_TEST", 1e-5, 30.5, 0.5, 10, 1, 9, 2, 11, mismatches=4, gap_openings=1)
@@ -128,16 +129,41 @@ def test_subject_keys(subject, others):
     assert subject_keys(subject) == (subject, *others)
 
 
+def interpro_ids(folder, text):
+    found = read_interproscan(saved(folder, text))
+    return [(name, sorted({d.interpro for d in domains} - {""})) for name, domains in found]
+
+
 @pytest.mark.parametrize("form", SCANS)
 def test_interproscan_forms_give_the_same_ids(tmp_path, form):
-    found = list(read_interproscan(saved(tmp_path, SCANS[form])))
-    assert found == [("p1", ("IPR000001", "IPR000719")), ("p2", ())]
+    assert interpro_ids(tmp_path, SCANS[form]) == [("p1", ["IPR000001", "IPR000719"]), ("p2", [])]
 
 
 def test_identical_proteins_share_an_interproscan_result(tmp_path):
     text = SCANS["xml"].replace('<xref id="p1"/>', '<xref id="p0"/><xref id="p1"/>')
-    found = dict(read_interproscan(saved(tmp_path, text)))
-    assert found["p0"] == found["p1"] == ("IPR000001", "IPR000719")
+    found = dict(interpro_ids(tmp_path, text))
+    assert found["p0"] == found["p1"] == ["IPR000001", "IPR000719"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p\tmd5\t99\tPfam\tPF1\tKinase\t3\t40\t1.0E-9\tT\t01-01-2020\tIPR000719\tOther\n",
+        "##gff-version 3\np\t.\tpolypeptide\t1\t99\t.\t+\t.\tID=p\np\tPfam\tprotein_match\t3\t40"
+        '\t1.0E-9\t+\t.\tName=PF1;signature_desc=Kinase;Dbxref="InterPro:IPR000719"\n',
+        """{"results": [{"xref": [{"id": "p"}], "matches": [{"evalue": 1e-20,
+          "signature": {"accession": "PF1", "name": "Kinase", "entry": {"accession": "IPR000719"}},
+          "locations": [{"start": 3, "end": 40, "evalue": 1e-9}]}]}]}""",
+        """<protein-matches><protein><xref id="p"/><matches><hmmer3-match evalue="1e-20">
+          <signature ac="PF1" desc="Kinase"><entry ac="IPR000719"/></signature><locations>
+          <hmmer3-location env-start="1" evalue="1e-9" start="3" end="40"/></locations>
+          </hmmer3-match></matches></protein></protein-matches>""",
+    ],
+    ids=["tsv", "gff", "json", "xml"],
+)
+def test_interproscan_forms_give_the_same_coordinates(tmp_path, text):
+    expected = Domain(3, 40, "PF1", "Kinase", 1e-9, "IPR000719")
+    assert list(read_interproscan(saved(tmp_path, text))) == [("p", (expected,))]
 
 
 @pytest.mark.parametrize(

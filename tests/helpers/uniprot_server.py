@@ -6,7 +6,7 @@
         server.faults += [429, "cut"]       # what the next requests meet
 
 Its Swiss-Prot is `fixtures/swissprot_sample.dat.gz`; replace `server.files[name]` to serve another.
-The small GO, ENZYME and interpro2go files were written for these tests.
+The small GO, ENZYME and InterPro files were written for these tests.
 """
 
 import gzip
@@ -20,6 +20,8 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 SAMPLE = Path(__file__).resolve().parents[2] / "fixtures" / "swissprot_sample.dat.gz"
+PFAM = SAMPLE.with_name("pfam_sample.hmm.gz")
+PFAM_MD5 = hashlib.md5(PFAM.read_bytes()).hexdigest()
 SWISSPROT = "uniprot_sprot.dat.gz"
 ACCESSION = r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2}"
 
@@ -67,6 +69,21 @@ INTERPRO2GO = """!version date: 2025/03/01 10:00:00
 !
 InterPro:IPR001226 Flavodoxin, conserved site > GO:electron transfer activity ; GO:0009055
 """
+INTERPRO_XML = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE interprodb SYSTEM "interpro.dtd">
+<interprodb><release>
+  <dbinfo version="35.0" dbname="PFAM"/><dbinfo version="104.0" dbname="INTERPRO"/>
+</release>
+<interpro id="IPR020811" type="Domain"><name>Enolase, N-terminal</name>
+  <abstract><p>Not to be taken for <db_xref db="PFAM" dbkey="PF00406"/>.</p></abstract>
+  <member_list><db_xref db="PFAM" dbkey="PF03952"/><db_xref db="SMART" dbkey="SM01193"/>
+  </member_list></interpro>
+<interpro id="IPR007862" type="Domain"><name>Adenylate kinase, lid</name>
+  <member_list><db_xref db="PFAM" dbkey="PF05191"/></member_list></interpro>
+<interpro id="IPR000941" type="Family"><name>Enolase</name>
+  <member_list><db_xref db="HAMAP" dbkey="MF_00318"/></member_list></interpro>
+</interprodb>
+"""
 
 
 class Server(dict):
@@ -79,6 +96,7 @@ class Server(dict):
             FUNCLASS_GO_URL=f"{url}/purl",
             FUNCLASS_ENZYME_URL=f"{url}/files",
             FUNCLASS_INTERPRO_URL=f"{url}/files",
+            FUNCLASS_PFAM_URL=f"{url}/files",
             FUNCLASS_RETRY_SECONDS="0.001",
             NO_PROXY="127.0.0.1",
             no_proxy="127.0.0.1",
@@ -91,6 +109,12 @@ class Server(dict):
             "enzclass.txt": ENZCLASS.encode(),
             "enzyme.dat": ENZYME.encode(),
             "interpro2go": INTERPRO2GO.encode(),
+            "interpro.xml.gz": gzip.compress(INTERPRO_XML.encode()),
+            "Pfam-A.hmm.gz": PFAM.read_bytes(),
+            "Pfam.version.gz": gzip.compress(
+                b"Pfam release       : 35.0\nPfam-A families    : 5\n"
+            ),
+            "md5_checksums": f"{PFAM_MD5}  Pfam-A.hmm.gz\n".encode(),
         }
         self.faults = []
         """One for each coming request: None, a status, "cut", "notice", or a function to call."""

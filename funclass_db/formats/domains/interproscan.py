@@ -1,10 +1,14 @@
 """InterProScan's output: TSV, GFF3, JSON, JSON Lines or XML."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
+from xml.etree.ElementTree import Element
 
 from ...records import PathLike
+from ...results import Domain
 from ..entries.identifiers import INTERPRO_ID
 from ..files.gff_rows import gff_row, is_gff, starts_fasta
 from ..files.json_records import expecting, is_json, json_records
@@ -12,14 +16,14 @@ from ..files.source import Source, open_source
 from ..files.tables import cell_at, is_comment, table_rows
 from ..files.xml_records import root_tag, xml_records
 
-_Matches = Iterator[tuple[str, Iterable[str]]]
+_Matches = Iterator[tuple[str, Sequence[Domain]]]
 _FEWEST_COLUMNS = 11
 _OF_DNA = "this is about DNA; give InterProScan's output for the proteins"
 _XML_OF_DNA = ("nucleotide-sequence", "nucleotideNode")
 
 
-def read_interproscan(path: PathLike) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each protein with its InterPro ids, which may be none. Scattered rows repeat a protein."""
+def read_interproscan(path: PathLike) -> Iterator[tuple[str, tuple[Domain, ...]]]:
+    """Each protein with its matches, which may be none. Scattered rows repeat a protein."""
     with open_source(path) as source:
         if is_json(source):
             matches = _from_json(source)
@@ -32,7 +36,31 @@ def read_interproscan(path: PathLike) -> Iterator[tuple[str, tuple[str, ...]]]:
         else:
             matches = _from_table(source)
         for protein, group in groupby(matches, key=itemgetter(0)):
-            yield protein, tuple(sorted({each for _, ids in group for each in ids}))
+            yield protein, tuple(dict.fromkeys(each for _, found in group for each in found))
+
+
+def _domain(
+    signature: str, name: str | None, entry: str, start: object, end: object, evalue: object
+) -> Domain:
+    """Only the InterPro id decides a class, so a place that cannot be read is just not known."""
+    first, last = _number(start) or 0, _number(end) or 0
+    place = (int(first), int(last)) if 1 <= first <= last < 2**31 else (0, 0)
+    interpro = next(iter(INTERPRO_ID.findall(entry)), "")
+    name = "" if name in (None, "-") else str(name)
+    return Domain(*place, str(signature or interpro), name, _number(evalue), interpro)
+
+
+def _number(value: object) -> float | None:
+    try:
+        number = float(str(value))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _with_evalue(library: str, score: str) -> str:
+    """These member databases write a score where the others write an E-value."""
+    return "" if library.casefold() in ("hamap", "prositeprofiles") else score
 
 
 def _from_table(source: Source) -> _Matches:
@@ -49,7 +77,8 @@ def _from_table(source: Source) -> _Matches:
             raise source.error(
                 "expected a protein in column 1 and an InterPro id or '-' in 12", line
             )
-        yield cells[0].split()[0], INTERPRO_ID.findall(entry)
+        name, evalue = cells[5].strip("-") or cell_at(cells, 12), _with_evalue(cells[3], cells[8])
+        yield cells[0].split()[0], [_domain(cells[4], name, entry, cells[6], cells[7], evalue)]
 
 
 def _from_gff(source: Source) -> _Matches:
@@ -60,14 +89,17 @@ def _from_gff(source: Source) -> _Matches:
         elif in_features and (row := gff_row(text, line, source)):
             if row.type == "CDS":
                 raise source.error(_OF_DNA, line)
-            yield row.seqid, INTERPRO_ID.findall(row.attributes().get("Dbxref", ""))
+            value, score = row.attributes().get, text.split("\t")[5]
+            named = value("Name", ""), value("signature_desc"), value("Dbxref", "")
+            domain = _domain(*named, row.start, row.end, _with_evalue(row.source, score))
+            yield row.seqid, [domain] if domain.signature and row.type != "polypeptide" else []
 
 
-def _for_each_name(names: list[str], ids: list[str], source: Source, line: int) -> _Matches:
+def _for_each_name(names: list[str], found: list[Domain], source: Source, line: int) -> _Matches:
     """Identical sequences share one result."""
     if not names:
         raise source.error("this result names no protein: it has no xref", line)
-    return ((name, ids) for name in names)
+    return ((name, found) for name in names)
 
 
 def _from_json(source: Source) -> _Matches:
@@ -75,10 +107,27 @@ def _from_json(source: Source) -> _Matches:
         with expecting("InterProScan's result for a protein", source, line):
             if "openReadingFrames" in protein:
                 raise source.error(_OF_DNA, line)
-            entries = [match["signature"].get("entry") for match in protein["matches"]]
-            ids = INTERPRO_ID.findall(" ".join(each["accession"] for each in entries if each))
+            found = [each for match in protein["matches"] for each in _of_json_match(match)]
             names = [each["id"].split()[0] for each in protein["xref"]]
-        yield from _for_each_name(names, ids, source, line)
+        yield from _for_each_name(names, found, source, line)
+
+
+def _of_json_match(match: Any) -> Iterator[Domain]:
+    signature = match["signature"]
+    entry = signature["entry"]["accession"] if signature.get("entry") else ""
+    named = signature.get("accession"), signature.get("description") or signature.get("name"), entry
+    for each in match.get("locations") or [{}]:
+        evalue = each.get("evalue", match.get("evalue"))
+        yield _domain(*named, each.get("start"), each.get("end"), evalue)
+
+
+def _of_xml_match(match: Element) -> Iterator[Domain]:
+    for signature in match.iterfind("signature"):
+        entry = next((each.attrib["ac"] for each in signature.iterfind("entry")), "")
+        named = signature.get("ac", ""), signature.get("desc") or signature.get("name"), entry
+        for each in [place.attrib for place in match.iterfind("locations/*")] or [{}]:
+            evalue = each.get("evalue", match.get("evalue"))
+            yield _domain(*named, each.get("start"), each.get("end"), evalue)
 
 
 def _from_xml(source: Source) -> _Matches:
@@ -86,7 +135,8 @@ def _from_xml(source: Source) -> _Matches:
         if protein.tag in _XML_OF_DNA:
             raise source.error(_OF_DNA, line)
         with expecting("InterProScan's result for a protein", source, line):
-            entries = protein.iterfind(".//signature/entry")
-            ids = INTERPRO_ID.findall(" ".join(each.attrib["ac"] for each in entries))
+            found = [
+                each for match in protein.iterfind("matches/*") for each in _of_xml_match(match)
+            ]
             names = [each.attrib["id"].split()[0] for each in protein.iterfind("xref")]
-        yield from _for_each_name(names, ids, source, line)
+        yield from _for_each_name(names, found, source, line)

@@ -27,19 +27,19 @@ class Sample(NamedTuple):
 
 
 class Examples:
-    """The active instances that have an InterPro id, numbered by accession."""
+    """The active instances that have a domain which a query could have, numbered by accession."""
 
     def __init__(self, view: BaseView) -> None:
         self._scheme = scheme = view.scheme
         instances = view.instances()
-        domains = {
-            accession: entry.interpro
-            for page in batched((key for key, each in instances.items() if each.active), _PAGE)
-            for accession, entry in view.instance_entries(page).items()
-            if entry.interpro
-        }
+        domains: dict[str, tuple[str, ...]] = {}
+        for page in batched((key for key, each in instances.items() if each.active), _PAGE):
+            entries = view.instance_entries(page)
+            posed = zip(entries, view.domains.posed([*entries.values()]), strict=True)
+            domains.update((accession, ids) for accession, ids in posed if ids)
         if not domains:
-            raise InputError(f"no instance of {view.content.version} has an InterPro id")
+            cause = "has an InterPro id, or any domain that the queries could have; try --profiles"
+            raise InputError(f"no instance of {view.content.version} {cause}")
         self.accessions = sorted(domains)
         self.domain_ids = sorted(set[str]().union(*domains.values()))
         self.matrix = domain_matrix([domains[each] for each in self.accessions], self.domain_ids)

@@ -26,6 +26,7 @@ ADDRESSES = {
     "FUNCLASS_GO_URL": "https://purl.obolibrary.org/obo/go",
     "FUNCLASS_ENZYME_URL": "https://ftp.expasy.org/databases/enzyme",
     "FUNCLASS_INTERPRO_URL": "https://ftp.ebi.ac.uk/pub/databases/interpro/releases/latest",
+    "FUNCLASS_PFAM_URL": "https://ftp.ebi.ac.uk/pub/databases/Pfam/current_release",
 }
 ATTEMPTS = 6
 _LONGEST_WAIT = 120

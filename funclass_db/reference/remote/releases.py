@@ -1,6 +1,7 @@
-"""The current release of Swiss-Prot, GO, ENZYME or interpro2go."""
+"""The current release of Swiss-Prot, GO, ENZYME, InterPro or Pfam."""
 
 import re
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import httpx
 
 from ...errors import FetchError, InputError
-from ...formats.domains import interpro2go
+from ...formats.domains import interpro2go, interpro_xml
 from ...formats.files.source import Source, open_source
 from ...formats.schemes import enzyme, obo
 from ...progress import log
@@ -19,9 +20,10 @@ from .files import md5_of, transfer
 from .partial import Partial
 from .result import Download
 
-Resource = Literal["swissprot", "go", "ec", "interpro2go"]
+Resource = Literal["swissprot", "go", "ec", "interpro2go", "interpro"]
 
 _SWISSPROT = "uniprot_sprot.dat.gz"
+_PFAM = "Pfam-A.hmm.gz"
 
 
 class _Files(NamedTuple):
@@ -43,6 +45,12 @@ _UNSIGNED = {
         ("interpro2go",),
         interpro2go.is_interpro2go,
         interpro2go.release_of,
+    ),
+    "interpro": _Files(
+        "FUNCLASS_INTERPRO_URL",
+        ("interpro.xml.gz",),
+        interpro_xml.is_interpro_xml,
+        interpro_xml.release_of,
     ),
 }
 
@@ -72,11 +80,27 @@ def _unsigned(client: httpx.Client, files: _Files, target: Path) -> str:
     return release
 
 
+def download_pfam(target: Path) -> Download:
+    """Pfam's profiles. They replace the `target` only when they are whole, and if they differ."""
+    with connected(target.parent) as client:
+        return _signed(client, address("FUNCLASS_PFAM_URL", _PFAM), target, _published_pfam)
+
+
 def _swissprot(client: httpx.Client, folder: Path) -> Download:
-    url, target = address("FUNCLASS_SWISSPROT_URL", _SWISSPROT), folder / _SWISSPROT
+    url = address("FUNCLASS_SWISSPROT_URL", _SWISSPROT)
+    return _signed(client, url, folder / _SWISSPROT, _published_swissprot)
+
+
+def _signed(
+    client: httpx.Client,
+    url: str,
+    target: Path,
+    published: Callable[[httpx.Client], tuple[str, str]],
+) -> Download:
+    """`published` gives the release and the file's MD5."""
     partial = Partial(target)
     for _ in range(2):  # A new release can appear between the checksum and the file.
-        release, md5 = _published(client)
+        release, md5 = published(client)
         if md5 and target.exists() and md5_of(target) == md5:
             return Download((target,), release)
         transfer(client, url, partial)
@@ -86,7 +110,20 @@ def _swissprot(client: httpx.Client, folder: Path) -> Download:
     raise failure(url, "the file does not match its published MD5 checksum")
 
 
-def _published(client: httpx.Client) -> tuple[str, str]:
+def _published_pfam(client: httpx.Client) -> tuple[str, str]:
+    url = address("FUNCLASS_PFAM_URL", "md5_checksums")
+    md5 = re.search(rb"(?m)^([0-9a-f]{32})\s+(?:\*|\./)?Pfam-A\.hmm\.gz\s*$", get(client, url)[1])
+    if not md5:
+        raise failure(url, f"it gives no MD5 checksum for {_PFAM}")
+    url = address("FUNCLASS_PFAM_URL", "Pfam.version.gz")
+    _, body = get(client, url, also=[httpx.codes.NOT_FOUND])
+    with suppress(zlib.error):
+        body = zlib.decompressobj(wbits=31).decompress(body, 1000)
+    release = re.match(rb"Pfam release\s*:\s*([0-9.]+)", body)
+    return release[1].decode() if release else "", md5[1].decode()
+
+
+def _published_swissprot(client: httpx.Client) -> tuple[str, str]:
     """The release and the flat file's MD5; both empty at a mirror that lists neither."""
     url = address("FUNCLASS_SWISSPROT_URL", "RELEASE.metalink")
     response, body = get(client, url, also=[httpx.codes.NOT_FOUND])

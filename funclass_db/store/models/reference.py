@@ -110,3 +110,12 @@ class MappingRow(Table):
     go = TextField()
     since = IntegerField()
     until = IntegerField(null=True)
+
+
+class SignatureRow(Table):
+    """A signature that belongs to an InterPro entry, with its snapshots as in `EntryRow`."""
+
+    interpro = TextField()
+    accession = TextField(index=True)
+    since = IntegerField()
+    until = IntegerField(null=True)

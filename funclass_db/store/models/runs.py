@@ -27,6 +27,13 @@ from .schemes import (
 from .table import Table, owner, ref
 
 
+class ProfileLibraryRow(Table):
+    """A library of HMMER profiles that something was scanned with. Its models are not here."""
+
+    digest = TextField(unique=True)
+    signatures = ref(TermListRow)
+
+
 class RunRow(Table):
     """It has no `finished` until its last query is stored."""
 
@@ -45,6 +52,7 @@ class RunRow(Table):
     started = TextField()
     finished = TextField(null=True)
     job = worker()
+    library = ref(ProfileLibraryRow, null=True, backref="runs")
 
 
 class HitListRow(Table):
@@ -80,6 +88,36 @@ class HitRow(Table):
         without_rowid = True
 
 
+class DomainListRow(Table):
+    """What a `library`, or a `part` of it, finds in a sequence; without one, what a user gave."""
+
+    sequence = ForeignKeyField(
+        SequenceRow, null=True, backref="domain_lists", on_delete="CASCADE", index=False
+    )
+    library = ForeignKeyField(ProfileLibraryRow, null=True, backref="+", on_delete="CASCADE")
+    part = BlobField()
+
+    class Meta:
+        indexes = ((("sequence", "library", "part"), True),)
+
+
+class DomainRow(Table):
+    """Only a given one has `interpro`. For a scanned one, see `SignatureRow`."""
+
+    domain_list = owner(DomainListRow, "domains")
+    rank = IntegerField()
+    start = IntegerField()
+    end = IntegerField()
+    signature = TextField()
+    name = TextField()
+    evalue = FloatField(null=True)
+    interpro = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("domain_list", "rank")
+        without_rowid = True
+
+
 class QueryRow(Table):
     """One protein of a run: what was given, and the best hit that counted."""
 
@@ -102,6 +140,7 @@ class QueryRow(Table):
     query_coverage = FloatField(null=True)
     subject_coverage = FloatField(null=True)
     hit_name = ref(PhraseRow, null=True, index=False)
+    matches = ref(DomainListRow, null=True, index=False)
 
     class Meta:
         indexes = ((("run", "position"), True), (("name", "run"), True))
@@ -136,8 +175,8 @@ class PredictionRow(Table):
         without_rowid = True
 
 
-for _table in (QueryRow, PredictionRow):
-    _table.add_index(_table.index(_table.hit_name).where(_table.hit_name.is_null(False)))
+for _key in (QueryRow.hit_name, QueryRow.matches, PredictionRow.hit_name):
+    _key.model.add_index(_key.model.index(_key).where(_key.is_null(False)))
 
 
 class FurtherRegionRow(Table):

@@ -1,0 +1,1 @@
+"""Sequences to domains, with a library of HMMER profiles."""
