@@ -17,17 +17,24 @@ from .changes import tell_change
 def train(
     base: BaseName,
     labels: Annotated[
-        str | None,
-        typer.Argument(metavar="LABELS", help="A table of proteins and classes, a GAF or a GPAD."),
+        list[str] | None,
+        typer.Argument(
+            metavar="[FILE]...",
+            help="A table of proteins and classes, a GAF, or a database's FASTA files or folder; "
+            "also their sequences and scheme.",
+            show_default=False,
+        ),
     ] = None,
     source: Annotated[
         Literal["ec", "go", "location"] | None,
         typer.Option("--from", help="Take the labels from the cached entries' own annotation."),
     ] = None,
     scheme: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            metavar="FILE", help="The classes and their names; `go` or `ec` for the fetched ones."
+            metavar="FILE",
+            help="The classes and their names, once for each file; `go` or `ec` for the "
+            "fetched ones.",
         ),
     ] = None,
     sequences: Annotated[
@@ -47,10 +54,24 @@ def train(
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail if any row must be left out.")
     ] = False,
+    lenient: Annotated[
+        bool, typer.Option("--lenient", help="Train even if most rows must be left out.")
+    ] = False,
     column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TITLE",
+            help="The column, or field of a FASTA header, that holds the classes; once for each "
+            "level. `file` makes each FASTA file a class.",
+        ),
+    ] = None,
+    protein_column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The column that names the proteins.")
+    ] = None,
+    class_pattern: Annotated[
         str | None,
         typer.Option(
-            metavar="TITLE", help="The column that holds the classes, such as COG_category."
+            metavar="REGEX", help="Finds the classes in FASTA headers; each group is a level."
         ),
     ] = None,
     evidence: Annotated[
@@ -81,20 +102,26 @@ def train(
       funclass train ec --from ec
       funclass train go yeast.gaf --scheme go-basic.obo
       funclass train toxins labels.csv --sequences ours.faa
+      funclass train amr resfinder_db/
+      funclass train tcdb tcdb.faa families.tsv
+      funclass train ours ours.faa --class-pattern 'family=(\\S+)'
       funclass train toxins --background ecoli.faa
     """
-    with database(create=sequences is not None or fetch) as db:
+    with database(create=bool(labels) or fetch) as db:
         trained = db.train(
             base,
-            labels,
+            labels or None,
             source=source,
-            scheme=scheme,
+            scheme=scheme or None,
             sequences=sequences,
             background=background,
             add=add,
             replace=replace,
             strict=strict,
+            lenient=lenient,
             column=column,
+            protein_column=protein_column,
+            class_pattern=class_pattern,
             evidence=evidence,
             keep_indirect=keep_indirect,
             words=words,

@@ -1,33 +1,47 @@
 """A call of `train`: its options, checked and read into a training set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypedDict, Unpack
 
 from ..classify.inputs import Sequences
 from ..errors import InputError
-from ..records import PathLike
+from ..formats.labels.layout import Columns
 from ..scheme import Scheme
 from ..store import versions
 from ..store.committing import Committed
 from ..store.connection import Store
 from ..store.reference import Reference
-from ..support.files import as_path
+from ..support.files import file_names
 from .annotation_labels import Source
-from .inputs import Labels, background_from, label_rows, own_entries, scheme_from, uncached_keys
+from .inputs import (
+    GivenLabels,
+    Labels,
+    SchemeFiles,
+    background_from,
+    given_labels,
+    joined_entries,
+    own_entries,
+    paths_in,
+    scheme_from,
+    uncached_keys,
+)
 from .train import train
-from .training_set import TrainingSet
+from .unusable_rows import UsersLabels
 
 
 class TrainOptions(TypedDict, total=False):
     source: Source | None
-    scheme: PathLike | Scheme | None
+    scheme: SchemeFiles | Scheme | None
     sequences: "Sequences | None"
     background: "Sequences | None"
     add: bool
     replace: bool
     strict: bool
-    column: str | None
+    lenient: bool
+    column: str | Sequence[str] | None
+    protein_column: str | None
+    class_pattern: str | None
     evidence: str
     keep_indirect: bool
     words: str
@@ -38,13 +52,16 @@ class TrainOptions(TypedDict, total=False):
 @dataclass(frozen=True)
 class _Options:
     source: Source | None = None
-    scheme: PathLike | Scheme | None = None
+    scheme: SchemeFiles | Scheme | None = None
     sequences: "Sequences | None" = None
     background: "Sequences | None" = None
     add: bool = False
     replace: bool = False
     strict: bool = False
-    column: str | None = None
+    lenient: bool = False
+    column: str | Sequence[str] | None = None
+    protein_column: str | None = None
+    class_pattern: str | None = None
     evidence: str = "experimental"
     keep_indirect: bool = False
     words: str = ""
@@ -58,6 +75,8 @@ def train_on(
     how = _Options(**options)
     if how.add and how.replace:
         raise InputError("choose --add or --replace, not both")
+    if how.strict and how.lenient:
+        raise InputError("choose --strict or --lenient, not both")
     if labels is not None and how.source:
         raise InputError("give a labels file or --from, not both")
     if labels is None and not how.source:
@@ -67,17 +86,23 @@ def train_on(
         if how.add or how.fetch or how.keep_indirect or how.evidence != "experimental":
             raise InputError("--add, --fetch, --evidence and --keep-indirect need labels")
         versions.find(store, name)
-    path = as_path(labels)
-    if how.column is not None and not path:
-        raise InputError("--column chooses a column of a labels file, and none is given")
-    training_set = TrainingSet(
-        rows=[] if labels is None else label_rows(labels, how.column),
-        path=path,
+    given = _read(labels, how)
+    if given.rows and not (given.own or how.fetch or store.path.exists()):
+        raise InputError(
+            f"no row can be trained on, as there is no database at {store.path}. Give the "
+            "proteins' FASTA file too; UniProt's entries need `funclass import` or --fetch",
+            given.path,
+        )
+    training_set = UsersLabels(
+        rows=given.rows,
+        faulty=given.faulty,
+        path=given.path,
         source=how.source or "",
-        scheme=scheme_from(store, how.scheme),
-        own={} if how.sequences is None else own_entries(how.sequences),
+        scheme=given.scheme or scheme_from(store, how.scheme),
+        own=given.own,
         mode="add" if how.add else "replace" if how.replace else "set",
         strict=how.strict,
+        lenient=how.lenient,
         evidence=how.evidence,
         keep_indirect=how.keep_indirect,
         collection=how.words,
@@ -88,5 +113,22 @@ def train_on(
 
         missing = uncached_keys(Reference(store), training_set.rows)
         fetch_missing(store, set(missing) - training_set.own.keys())
-    origin = f"train --from {how.source}" if how.source else f"train {Path(path or '').name}"
-    return train(store, name, training_set, origin.strip(), how.message)
+    origin = f"--from {how.source}" if how.source else file_names(*paths_in(labels))
+    return train(store, name, training_set, f"train {origin}".strip(), how.message)
+
+
+def _read(labels: "Labels | None", how: _Options) -> GivenLabels:
+    levels = [how.column] if isinstance(how.column, str | int) else how.column or ()
+    protein = None if how.protein_column is None else str(how.protein_column)
+    columns = Columns(tuple(map(str, levels)), protein)
+    if labels is None:
+        if columns != Columns() or how.class_pattern is not None:
+            raise InputError("--column, --protein-column and --class-pattern need a labels file")
+        given = GivenLabels()
+    else:
+        given = given_labels(labels, columns, how.class_pattern)
+    if given.scheme and how.scheme is not None:
+        raise InputError("one of the files is a scheme; give every part of it with --scheme")
+    if how.sequences is not None:
+        given.own = joined_entries(given.own, own_entries(how.sequences))
+    return given

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from ..errors import InputError
 from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel, combined_ec, leaves
+from ..formats.schemes.id_systems import with_lineages
 from ..formats.schemes.notation import DOTTED_ID, EC_NUMBER, ONTOLOGY_ID, complete_ec, notation_of
 from ..records import PathLike
 from ..scheme import Notation, Scheme
@@ -34,17 +35,29 @@ def starting_scheme(
     if given:
         if given.notation == "ec" and (cached := cached_scheme(store, "ec")):
             given = combined_ec(cached, given)
+        held = [label for classes in head.label_counts() for label in classes] if head else []
+        given = with_lineages(given, {*labels, *held}, is_curated=False)
         same = head and scheme_digest(given) == head.scheme.digest
         return head.scheme if head and same else given, True
+    scheme, closed = _implied_scheme(store, head, labels, source, path)
+    return with_lineages(scheme, labels, is_curated=True), closed
+
+
+def _implied_scheme(
+    store: Store, head: Content | None, labels: Sequence[str], source: str, path: PathLike | None
+) -> tuple[Scheme, bool]:
     if head and (head.version.closed_scheme or all(label in head.scheme for label in labels)):
         return head.scheme, head.version.closed_scheme
     # Judged from all the labels so far, so that it does not depend on the order they came in.
     known = list(leaves(head.scheme)) if head else []
     notation = _NOTATION_OF_SOURCE.get(source) or _prevailing_notation({*known, *labels})
+    cached = cached_scheme(store, notation)
+    if notation == "ontology" and not source and not _are_terms({*known, *labels}, cached):
+        notation, cached = "path", None
     # A few names must not flatten a tree of ids: they are left out instead.
     if head and (notation == head.scheme.notation or (notation == "path" and head.scheme.children)):
         return head.scheme, False
-    if cached := cached_scheme(store, notation):
+    if cached:
         return cached, True
     if notation == "ontology":
         raise InputError(
@@ -52,6 +65,11 @@ def starting_scheme(
             path,
         )
     return Scheme((), notation), False
+
+
+def _are_terms(labels: Collection[str], ontology: Scheme | None) -> bool:
+    """Other ids with a prefix, such as `ARO:3000001`, are plain classes."""
+    return any(label.startswith("GO:") or label in (ontology or ()) for label in labels)
 
 
 def _prevailing_notation(labels: Collection[str]) -> Notation:

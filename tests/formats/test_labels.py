@@ -16,8 +16,8 @@ EXPECTED = [("P12345", "01.10"), ("P12345", "Sugars, amino > Uptake"), ("Q00001"
 BODY = "P12345\t01.10\nP12345\tSugars, amino > Uptake\nQ00001\t\n"
 
 
-def pairs(path, column=None):
-    return [(row.keys[0], row.label) for row in read_labels(path, column)]
+def pairs(path, *columns):
+    return [(row.keys[0], row.label) for row in read_labels(path, *columns)]
 
 
 @pytest.mark.parametrize(
@@ -100,8 +100,45 @@ def test_a_column_is_chosen_by_title_or_number(tmp_path):
 
 def test_the_user_is_told_which_of_several_columns_is_read(tmp_path, caplog):
     caplog.set_level("INFO")
-    assert pairs(saved(tmp_path, "id,category,subcategory\nP12345,A,B\n")) == [("P12345", "A")]
+    assert pairs(saved(tmp_path, "id,category,comment\nP12345,A,B\n")) == [("P12345", "A")]
     assert "read from 'category'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,category,subcategory,subsubcategory\ng1,A,b,c\ng2,A,NA,NA\ng3,,,\n",
+        "Level 2;gene;Level 1;Level 3\nb;g1;A;c\n;g2;A\n-;g3;-;-\n",
+        "id\tfamily\tsuperfamily\tsubfamily\ng1\tb\tA\tc\ng2\t\tA\ng3\n",
+    ],
+)
+def test_a_column_for_each_level(tmp_path, text):
+    assert pairs(saved(tmp_path, text)) == [("g1", "A > b > c"), ("g2", "A"), ("g3", "")]
+
+
+def test_levels_and_the_protein_are_chosen(tmp_path):
+    path = saved(tmp_path, "id,tag,role,system\n1,g1,Uptake,Sugars\n2,g2,1.2,1\n")
+    rows = read_labels(path, "system", "3", protein="tag")
+    assert [row[:2] for row in rows] == [(("g1",), "Sugars > Uptake"), (("g2",), "1.2")]
+    with pytest.raises(InputError, match="chosen twice"):
+        list(read_labels(path, "tag", protein="2"))
+
+
+def test_a_row_may_give_a_region_and_a_note(tmp_path):
+    text = "id,type,start,end,note\ng1,A,5,80,by assay\ng1,B,90.0,200.0,\ng2,A,NA,,NA\n"
+    assert [(r.label, r.region, r.note) for r in read_labels(saved(tmp_path, text))] == [
+        ("A", (5, 80), "by assay"),
+        ("B", (90, 200), ""),
+        ("A", None, ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["id,class,start,end,strand\ng1,A,190,255,+\n", "id,class,start,end\ng1,A,900000,900300\n"],
+)
+def test_a_place_on_dna_is_no_region(tmp_path, text):
+    assert [row.region for row in read_labels(saved(tmp_path, text))] == [None]
 
 
 def test_xlsx(tmp_path):
@@ -171,8 +208,12 @@ def test_eggnog(tmp_path):
         (">P12345\nMKV\n", "must be a table"),
         (EGGNOG, "such as COG_category"),
         (GAF[:-50], "line 3: a GAF row"),
+        ("id,level1,level2\ng1,NA,b\n", "line 2: a level is empty"),
+        ("id,class,start,end\ng1,A,0,20\n", "line 2: '0' to '20' is no stretch"),
+        ("id,class,start,end\ng1,A,5,\n", "line 2: '5' to '' is no stretch"),
+        ("# gene name  KO  thrshld\n* g1\n", "line 2: .*needs a gene and a KO"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

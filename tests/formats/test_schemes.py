@@ -103,8 +103,11 @@ def test_enzyme_files(tmp_path):
         (OBO + "\n[Term]\nid: GO:0000001\n", f"line {OBO.count(chr(10)) + 2}: .*repeats the id"),
         ("id\tname\n", "no classes"),
         ("<rdf:RDF/>", "must be OBO"),
+        ("+D\tKO\n!\nA09100 Metabolism\n", "cut off"),
+        ('{"name": "ko", "children": [{"title": "x"}]}', "not a BRITE hierarchy"),
+        ("COG0001\tH\tHemL\nCOG00\n", "line 2: this is no row of COG"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

@@ -55,6 +55,41 @@ def test_gpad_trains_neither_not_nor_electronic_rows(db):
     assert list(labels_of(wider)) == ["P00003", "P00004"]
 
 
+LOST = {
+    "uniprot": ([[f"Q0000{n}", "A"] for n in range(9)], {}, "fetch swissprot"),
+    "foreign": ([[f"WP_0{n}.1", "A"] for n in range(9)], {}, "Give their FASTA file"),
+    "other ids": (
+        [[f"WP_0{n}.1", "A"] for n in range(9)],
+        {"sequences": {"gene1": "MKVLAE"}},
+        "ids such as 'gene1'; --protein-column",
+    ),
+    "classes": ([["P00002", f"B{n}"] for n in range(9)], {"scheme": "s.tsv"}, "with --column"),
+}
+
+
+@pytest.mark.parametrize("cause", LOST)
+def test_a_file_that_is_mostly_unusable_is_refused_with_fitting_advice(db, cause):
+    rows, options, advice = LOST[cause]
+    write("s.tsv", "A")
+    labels = write("l.tsv", ["accession", "class"], ["P00001", "A"], *rows)
+    with pytest.raises(InputError, match=f"line 3: .*only 1 of 10 rows.*{advice}") as refusal:
+        db.train("b", labels, **options)
+    assert ("swissprot" in str(refusal.value)) == (cause == "uniprot")
+    assert db.bases() == []
+    assert len(db.train("b", labels, lenient=True, **options).left_out()) == 9
+
+
+def test_labels_alone_make_no_database(cli, tmp_path):
+    write("l.tsv", ["P00001", "A"])
+    assert "no database at" in cli("--db", "typo.db", "train", "b", "l.tsv", code=1).err
+    assert not (tmp_path / "typo.db").exists()
+
+
+def test_ids_of_another_ontology_are_no_go_terms(db):
+    db.import_entries(write("go.obo", ONTOLOGY))
+    assert labels_of(db.train("b", {"P00001": "ARO:3000001"})) == {"P00001": ("ARO:3000001",)}
+
+
 HUGE = {
     "name": ("x" * 100_000, "over 4,000 characters"),
     "id": (".".join("1" * 2000), "over 64 levels"),

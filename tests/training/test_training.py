@@ -89,7 +89,7 @@ def test_unusable_rows_are_kept_with_the_version_and_refused_when_strict(cli, db
     write("l.tsv", ["accession", "class"], ["P00001", "A"], ["b4581", "A"], ["P99999", "B"])
     assert "l.tsv, line 3" in cli("train", "b", "l.tsv", "--strict", code=1).err
     assert db.bases() == []
-    assert "funclass fetch P99999" in cli("train", "b", "l.tsv").err
+    assert "funclass fetch P99999" in cli("train", "b", "l.tsv", "--lenient").err
     assert [(row["line"], row["cause"]) for row in cli("instances", "b", "--left-out").rows] == [
         ("3", "protein fits several entries: P00002, P00003"),
         ("4", "protein not cached"),
@@ -147,6 +147,22 @@ def test_classes_that_look_alike_are_listed_with_the_command_that_merges_them(db
         "funclass classes merge b 'Sugars & acids' 'Sugars and acids'",
         "funclass classes merge b Tranpsort Transport",
     ]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["vanX", "vanXY"],
+        ["APH(3')", "APH(3'')"],
+        ["APH(3\N{PRIME})", "APH(3)"],
+        ["blaOXA", "blaOXY"],
+        ["Subunit beta", "Subunit beta'"],
+        ["Nitrate reductase", "Nitrite reductase"],
+    ],
+    ids=lambda names: names[1],
+)
+def test_symbols_and_chemicals_that_differ_by_a_letter_are_no_slips(db, names):
+    assert db.train("b", {"P00001": names}).summary.notes == []
 
 
 def test_own_sequences_are_private_to_their_base(db):

@@ -26,6 +26,15 @@ BLOCK_SIZE = 1 << 18
 STREAMING_ERROR = b"Error encountered when streaming data"
 """What UniProt appends, under a status of 200, when an answer breaks off."""
 _NOT_TEXT = "this is not UTF-8 text; save it as UTF-8, or a table as xlsx"
+_WINDOWS = "funclass_db.cp1252"
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_WINDOWS, _as_windows_text)
 
 
 class _Copy(str):
@@ -92,19 +101,28 @@ class _Counted(io.RawIOBase):
         return count
 
 
-class Source:
-    """An open input. Look at `head` freely; then read it once, by one of the methods."""
+class Origin:
+    """Where data comes from, as messages name it."""
 
-    def __init__(self, stream: IO[bytes], counted: _Counted, name: str) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.ends_mid_line = False
-        """True once a last line without a line break has been read."""
-        self._stream, self._counted = stream, counted
-        self._line, self._tail = 1, b""
-        self.first_bytes = self._read()
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
+
+
+class Source(Origin):
+    """An open input. Look at `head` freely; then read it once, by one of the methods."""
+
+    def __init__(self, stream: IO[bytes], counted: _Counted, name: str) -> None:
+        super().__init__(name)
+        self.ends_mid_line = False
+        """True once a last line without a line break has been read."""
+        self.allows_windows_text = False
+        """Set it, before reading, for a database whose makers ship bytes that are not UTF-8."""
+        self._stream, self._counted = stream, counted
+        self._line, self._tail = 1, b""
+        self.first_bytes = self._read()
 
     def at_least_one(self, records: Iterator[_Record], otherwise: str) -> Iterator[_Record]:
         """The records, or an error if there are none."""
@@ -149,7 +167,9 @@ class Source:
 
     def text_blocks(self) -> Iterator[str]:
         """The text, with every kind of line break as a newline."""
-        utf8 = codecs.getincrementaldecoder("utf-8")()
+        utf8 = codecs.getincrementaldecoder("utf-8")(
+            _WINDOWS if self.allows_windows_text else "strict"
+        )
         decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
         for block in chain(self.byte_blocks(), [b""]):
             self.refuse_streaming_error(block, self._line)

@@ -17,6 +17,7 @@ from .workbook import workbook_rows
 Row = tuple[int, list[str]]
 
 KEY_TITLES = (
+    "aroaccession",  # CARD's; it gives some protein accessions to several of these
     *("accession", "accessions", "entry", "acc", "ac", "accessionnumber", "primaryaccession"),
     *("uniprot", "uniprotid", "uniprotac", "uniprotacc", "uniprotaccession", "uniprotkb"),
     *("uniprotkbac", "swissprot", "entryid", "entryname", "proteinid", "proteinaccession"),

@@ -1,7 +1,7 @@
 """GO annotation files: GAF 1.0 to 2.2, and GPAD 1.1 to 2.0."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...records import LabelRow
@@ -71,9 +71,11 @@ def go_format(source: Source) -> GoFormat | None:
     return next((each for each in _FORMATS if re.match(each.row_start, source.head[start:])), None)
 
 
-def go_rows(source: Source, form: GoFormat, column: str | None) -> Iterator[LabelRow]:
-    if column and title_key(column) not in (form.term_column, "goid"):
-        raise source.error(f"its classes are the GO ids in column {form.term_column}, not {column}")
+def go_rows(source: Source, form: GoFormat, columns: Sequence[str]) -> Iterator[LabelRow]:
+    for column in columns:
+        if title_key(column) not in (form.term_column, "goid"):
+            cause = f"its classes are the GO ids in column {form.term_column}, not {column}"
+            raise source.error(cause)
     for line, text in source.lines():
         if text.startswith("!") or not text.strip():
             continue

@@ -2,7 +2,7 @@
 
 import re
 
-from ..files.source import Source
+from ..files.source import Origin
 from ..files.workbook import DateCell, NumberCell
 
 NO_VALUE = frozenset({"-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
@@ -11,10 +11,14 @@ NO_VALUE = frozenset({"-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "nu
 _FIX = "format the column as text and enter it again"
 
 
+class FloatCell(str):
+    """A value that a DataFrame holds as a fraction, so zeros that were typed may be gone."""
+
+
 class TypedIds:
     """Checks the ids of one file, whose other ids show whether leading zeros matter."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Origin) -> None:
         self.source = source
         self.padded = False
         self.short_number: tuple[str, int] | None = None
@@ -24,6 +28,9 @@ class TypedIds:
             raise self.source.error(
                 f"the spreadsheet made a date of this id ({cell}); {_FIX}", line
             )
+        if isinstance(cell, FloatCell):
+            cause = f"the class {cell} is a number, so it may have lost zeros"
+            raise self.source.error(f"{cause}; read the table with dtype=str", line)
         if re.search(r"[\x00-\x08\x0e-\x1f\x7f]", cell):
             raise self.source.error(f"{cell[:60]!r} holds control characters", line)
         if isinstance(cell, NumberCell):

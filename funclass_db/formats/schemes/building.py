@@ -1,5 +1,7 @@
 """What every scheme format needs once its classes are read."""
 
+import html
+import re
 from collections.abc import Collection, Container, Mapping
 
 from ...limits import MAX_CLASS_DEPTH
@@ -52,3 +54,9 @@ def tell_implied(parents: Collection[str], source: Source) -> None:
     if parents:
         shown = ", ".join(sorted(parents)[:10]) + (", ..." if len(parents) > 10 else "")
         log.info("%s: added the parents that it omits (%d): %s", source.name, len(parents), shown)
+
+
+def without_markup(name: str) -> str:
+    """For databases whose names are cut from their web pages, as in `Na<sup>+</sup>`."""
+    plain = re.sub(r"(?i)</?(?:a|b|i|em|strong|su[bp]|span|font|br|p)(?:[ /][^<>]*)?>", "", name)
+    return " ".join(html.unescape(plain).split())

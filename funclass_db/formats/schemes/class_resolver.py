@@ -1,5 +1,6 @@
 """Labels, as people spell them, to the classes of a scheme."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -17,6 +18,8 @@ EC_TOP_LEVEL = {
     "6.-.-.-": "Ligases",
     "7.-.-.-": "Translocases",
 }
+_KEGG_PREFIX = re.compile(r"^(?:ko:|ko|map)(?=K?[0-9]{5}$)")
+"""As in `ko:K00844` and `map00010`, which BRITE spells without it."""
 
 
 class UnusableLabel(Exception):
@@ -66,6 +69,8 @@ class ClassResolver:
             return self.replaced[label]
         if not self._closed:
             return self._add(label)
+        if (kegg_id := _KEGG_PREFIX.sub("", label)) in self._start:
+            return kegg_id
         if len(named := self._named.get(folded(label), ())) != 1:
             raise UnusableLabel(
                 f"is the name of {len(named)} classes" if named else "is not in the scheme"

@@ -21,11 +21,16 @@ from .building import with_implied_parents
 from .notation import implied_parents, is_class_id, notation_of, over_limit, tidy_label
 
 _ID_TITLES = (
-    *("id", "classid", "categoryid", "termid", "code", "identifier", "number", "path"),
+    *("nodeid", "id", "classid", "categoryid", "termid", "code", "identifier", "number", "path"),
     *("child", "class", "classes", "category", "term"),
 )
-_PARENT_TITLES = ("parent", "parents", "parentid", "parentclass", "parentcode", "isa")
-_NAME_TITLES = ("name", "classname", "label", "title", "description", "function", "definition")
+_PARENT_TITLES = (
+    *("parent", "parents", "parentid", "parentclass", "parentcode", "parentnodeid", "isa"),
+)
+_NAME_TITLES = (
+    *("name", "classname", "familyname", "label", "title", "description", "function"),
+    "definition",
+)
 
 
 class _Columns(NamedTuple):
@@ -56,6 +61,13 @@ def is_scheme_table(opening: Sequence[Row]) -> bool:
     firsts = [cells[0] for _, cells in opening]
     classes = [c for c in firsts if PATH_SEPARATOR in c or is_class_id(c.partition(" ")[0])]
     return 2 * len(classes) > len(firsts)
+
+
+def has_scheme_header(source: Source) -> bool:
+    """Whether the first two columns are titled as a class and its parent."""
+    titles = re.split(r"[\t;,]", source.head.partition("\n")[0])
+    columns = _titled_columns(titles)
+    return bool(columns and (columns.id, columns.parent) == (0, 1))
 
 
 def _rows(source: Source) -> Iterator[Row]:

@@ -1,0 +1,125 @@
+"""Labels together with the sequences that came with them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...progress import log
+from ...records import LabelRow, SequenceRecord, digest_of
+from ...support.files import printable
+from ..sequences.residues import STANDARD_CODE, as_proteins, genetic_code, is_dna, letters_of
+from .reading_frames import coding_parts
+
+
+class LabelledSequence(NamedTuple):
+    record: SequenceRecord
+    """As typed. Its name may be empty."""
+    rows: Sequence[LabelRow]
+    """Their keys do not count."""
+    file: str
+    ids_recur: bool = False
+    """Its database is known to give one id to several sequences."""
+
+
+Label = LabelRow | LabelledSequence
+
+
+@dataclass
+class LabelSet:
+    rows: list[LabelRow] = field(default_factory=list)
+    proteins: dict[str, SequenceRecord] = field(default_factory=dict)
+    """By the key that their rows use."""
+    unusable: list[tuple[LabelRow, str]] = field(default_factory=list)
+    """Rows whose record is faulty, with the cause."""
+
+
+def label_set(labels: Iterable[Label]) -> LabelSet:
+    found, labelled = LabelSet(), []
+    for each in labels:
+        if isinstance(each, LabelRow):
+            found.rows.append(each)
+        else:
+            labelled.append(each)
+    proteins = sorted(_proteins(labelled), key=lambda each: (each.file, each.record.line))
+    ambiguous = _ambiguous_ids(proteins)
+    several_files = len({each.file for each in labelled}) > 1
+    for record, rows, file, _ in proteins:
+        name = record.name
+        if not record.problem and (not name or name in ambiguous):
+            name = f"{name or 'protein'}~{digest_of(record.sequence).hex()[:12]}"
+        keyed = [row._replace(keys=(name,)) for row in rows]
+        if record.problem:
+            where = f" ({printable(Path(file).name)})" if several_files else ""
+            found.unusable += ((row, record.problem + where) for row in keyed)
+        else:
+            found.rows += keyed
+            found.proteins.setdefault(name, record._replace(name=name))
+    return found
+
+
+def _proteins(labelled: Sequence[LabelledSequence]) -> Iterator[LabelledSequence]:
+    """Each file is judged as a whole; those of DNA are then translated by one genetic code."""
+    files = defaultdict(list)
+    for each in labelled:
+        if each.record.problem:
+            yield each
+        else:
+            tidy = each.record._replace(sequence=letters_of(each.record.sequence))
+            files[each.file].append(each._replace(record=tidy))
+    dna, names = [], []
+    for file, items in files.items():
+        sequences = [each.record.sequence for each in items]
+        if sum(len(each) for each in sequences if is_dna(each)) > 0.9 * sum(map(len, sequences)):
+            dna += items
+            names.append(file)
+        else:
+            yield from _cleaned(items, file)
+    if dna:
+        name = names[0] if len(names) == 1 else f"{len(names)} files"
+        yield from _cleaned(_genes(dna, name), name)
+
+
+def _cleaned(items: Sequence[LabelledSequence], file: str) -> Iterator[LabelledSequence]:
+    cleaned = as_proteins((each.record for each in items), file)
+    return (each._replace(record=record) for each, record in zip(items, cleaned, strict=True))
+
+
+def _genes(items: Sequence[LabelledSequence], file: str) -> list[LabelledSequence]:
+    """Databases of genes also hold operons, and genes with their flanks or on the other strand."""
+    code = genetic_code([each.record.sequence for each in items if is_dna(each.record.sequence)])
+    genes, cut = [], []
+    for each in items:
+        record = each.record
+        parts = coding_parts(record.sequence, code or STANDARD_CODE)
+        if parts != [record.sequence]:
+            cut.append(record.name)
+        for number, part in enumerate(parts, 1):
+            name = f"{record.name}_orf{number}" if record.name and parts[1:] else record.name
+            genes.append(each._replace(record=record._replace(name=name, sequence=part)))
+    if cut:
+        message = "%s: %d records, such as %s, are not one gene in frame; their long ORFs are used"
+        log.info(message, file, len(cut), cut[0])
+    return genes
+
+
+def _ambiguous_ids(proteins: Sequence[LabelledSequence]) -> set[str]:
+    """Those that name several sequences. Within one of a user's own files, that is a mistake."""
+    sequences: dict[str, str] = {}
+    in_file: dict[tuple[str, str], SequenceRecord] = {}
+    ambiguous = set()
+    for record, _, file, ids_recur in proteins:
+        if record.problem or not record.name:
+            continue
+        first = in_file.setdefault((file, record.name), record)
+        if first.sequence != record.sequence and not ids_recur:
+            cause = f"'{record.name}' has another sequence at line {first.line}"
+            raise InputError(cause, file, record.line)
+        if sequences.setdefault(record.name, record.sequence) != record.sequence:
+            ambiguous.add(record.name)
+    if ambiguous:
+        message = "%d ids, such as %s, name several sequences; each gets a suffix after '~'"
+        log.info(message, len(ambiguous), min(ambiguous))
+    return ambiguous
