@@ -108,6 +108,8 @@ def _advice(alike: Sequence[LeftOut], training_set: TrainingSet) -> str:
         return "Choose a column of unique ids with --protein-column"
     if cause.startswith("class"):
         return "Choose the column of classes with --column, or a scheme that has them with --scheme"
+    if cause.startswith("region"):
+        return "If 'start' and 'end' do not count residues, give those columns other titles"
     if cause.startswith("header"):
         return "--class-pattern says where the classes are in a header"
     return ""

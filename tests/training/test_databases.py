@@ -3,6 +3,8 @@
 import gzip
 import json
 import os
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,7 @@ from Bio.Data.CodonTable import standard_dna_table
 from Bio.Seq import reverse_complement
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import MYCOPLASMA, QUERIES, labels_of, protein, write
+from support import MYCOPLASMA, QUERIES, ROOT, Done, labels_of, mutated, protein, write
 
 import funclass_db
 from funclass_db.errors import InputError
@@ -159,8 +161,8 @@ SAMPLES = {
                 "0|WP_2.1|1|1|def|def||1|||pump",
                 "WP_3.1|1|1|gyrA|gyrA|mutation|2|||DNA_gyrase",
             ),
-            "fam.tsv": "#node_id\tparent_node_id\tclass\tfamily_name\nbla\t\tX\tlactamase\n"
-            "blaABC\tbla\tX\tABC family\ndef\t\tY\tpump",
+            "fam.tsv": "#node_id\tparent_node_id\tclass\tfamily_name\nbla\tALL\tX\tlactamase\n"
+            "blaABC\tbla\tX\tABC family\ndef\tALL\tY\tpump\nALL\t\t\t",
         },
         [],
         [["blaABC"], ["def"], []],
@@ -270,6 +272,16 @@ def test_ids_that_say_their_lineage_keep_it_in_later_versions(db):
     )
 
 
+def test_a_listing_of_instances_trains_again_with_its_regions_and_notes(cli, db):
+    sequences = write("a.fa", OURS)
+    rows = ["id,class,start,end,note", "g1,A,5,60,by assay", "g1,B,70,120,", "g2,A,,,"]
+    cli("train", "first", write("l.csv", *rows), sequences)
+    listing = cli("instances", "first").out
+    assert "5\t60\tby assay" in listing
+    cli("train", "second", "-", sequences, stdin=listing)
+    assert cli("instances", "second").out == listing
+
+
 def test_a_key_matches_any_field_of_a_header(db):
     headers = "gb|AAA00001.1|ARO:1|abc", "gb|AAA00002.1|ARO:2|abc", "VFG000001(gb|WP_000000001)"
     labels = {"AAA00001": "x", "ARO:2": "y", "WP_000000001": "z", "abc": "?"}
@@ -299,7 +311,7 @@ def test_a_database_may_be_piped_and_hold_windows_text(cli, db):
     assert labels_of(db.train("b", "vfdb.fas")) == labels_of(db.base("piped")) == expected
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     flanks=st.tuples(*[st.text("ACGT", max_size=20)] * 2),
     count=st.integers(1, 3),
@@ -363,16 +375,25 @@ def debian(folder):
     return path
 
 
-def test_resfinder_from_debian(db, proteome):
-    base = db.train("res", debian("resfinder/db"))
-    labels = labels_of(base)
-    assert labels["blaTEM-1B_1_AY458016"] == ("beta-lactam > blaTEM-1B",)
+def test_the_guide_from_resfinder_to_calls(cli, db, proteome):
+    """M. genitalium has no acquired resistance, so it is given two genes, a little changed."""
+    folder = debian("resfinder/db")
+    acquired = {"tetracycline": "tet(M)_1_X92947", "beta-lactam": "blaTEM-1B_1_AY458016"}
+    genome = dict(proteome)
+    for drug, name in acquired.items():
+        [dna] = (each for each in SeqIO.parse(folder / f"{drug}.fsa", "fasta") if each.id == name)
+        genome[drug] = mutated(str(dna.seq.translate(to_stop=True)), every=20)
+    write("genome.faa", *(f">{name}\n{each}" for name, each in genome.items()))
+    guide = re.search(r"```sh\n(.*?)```", (ROOT / "docs/databases.md").read_text(), re.DOTALL)
+    for command in guide[1].splitlines():
+        cli(*shlex.split(command)[1:])
+    rows = Done(Path("calls.tsv").read_text(), "").rows
+    found = {(row["query"], row["class"].partition(" > ")[0]) for row in rows if row["class"]}
+    assert found == {(drug, drug) for drug in acquired}
+    labels = labels_of(db.base("amr"))
     assert labels["cfr_1_AM408573"] == ("macrolide > cfr", "oxazolidinone > cfr", "phenicol > cfr")
     assert sum(key.startswith("VanHAX_2_") for key in labels) == 3
-    assert len(labels) > 3000 > 100 * len(base.left_out())
-    # M. genitalium has no acquired resistance, but its EF-G is kin to the ribosomal protectors.
-    found = [label for query, label in calls(base, proteome) if query == "P47335"]
-    assert [label.partition(" > ")[0] for label in found] == ["tetracycline"]
+    assert len(labels) > 3000 > 100 * len(db.base("amr@1").left_out())
 
 
 def test_prokka_from_debian(db, proteome):

@@ -33,10 +33,15 @@ class Convention(NamedTuple):
     database: str
     levels: tuple[str, ...]
     pattern: str
+    advice: str = ""
 
 
 _FAMILY = CAZY_FAMILY.pattern
 _NO_FUNCTION = r"(?i:(?:(?:conserved|hypothetical|predicted|putative|uncharacteri[sz]ed) )+protein)"
+_CUT_OFFS = (
+    "Resistance genes have housekeeping relatives, which get calls too. To call only close "
+    "matches: funclass cutoffs BASE --min-identity 0.8 --min-coverage 0.6"
+)
 
 CONVENTIONS = (
     Convention(
@@ -54,6 +59,7 @@ CONVENTIONS = (
         "CARD",
         ("gene",),
         r"^gb\|[^|\s]*\|(?P<ARO>ARO:\d+)\|(?P<name>(?P<gene>.+?))(?: \[.*)?$",
+        _CUT_OFFS,
     ),
     Convention(
         "AMRFinderPlus",
@@ -62,6 +68,7 @@ CONVENTIONS = (
         r"^(?:\d+\|)?(?P<id>[^|\s]+)\|\d+\|\d+\|"
         r"(?:[^|]*\|[^|]*\|mutation|(?P<allele>[^|]*)\|(?P<family>[^|]*)\|[^|]*)"
         r"\|\d\|[^|]*\|[^|]*\|(?P<name>.*)",
+        _CUT_OFFS,
     ),
     Convention(
         "Prokka",
@@ -80,6 +87,7 @@ CONVENTIONS = (
         "ResFinder",
         (FILE, "gene"),
         r"^(?P<gene>\S+?)_\d+_(?:[A-Z][A-Z_]*\d{5}|\d{8})",
+        _CUT_OFFS,
     ),
 )
 _FILE_NAMES = Convention("a class for each file", (FILE,), "^")
@@ -144,6 +152,8 @@ def _tidy(header: str) -> str:
 
 
 def _tell(convention: Convention, columns: Sequence[str], files: str) -> None:
+    if convention.advice:
+        log.info(convention.advice)
     if columns or convention not in CONVENTIONS:
         return
     others = [

@@ -135,6 +135,7 @@ def read_scheme_table(source: Source) -> Scheme:
             "" if columns.parent is None else typed.checked(cell_at(cells, columns.parent), line)
         )
         listed.append(_ClassRow(line, class_id, name, above))
+    listed = _without_root(listed)
     ids = {row.id for row in listed}
     notation = notation_of(ids)
     _refuse_prose(listed, source)
@@ -152,6 +153,14 @@ def read_scheme_table(source: Source) -> Scheme:
     version = re.match(r"#.*\bVersion:? +(\S+)", source.head, re.IGNORECASE)
     complete = with_implied_parents(classes, notation, source)
     return Scheme(complete, notation, version[1] if version else "")
+
+
+def _without_root(listed: list[_ClassRow]) -> list[_ClassRow]:
+    """AMRFinderPlus hangs its tree from a nameless `ALL`, and to call that would say nothing."""
+    if [(row.id, row.name) for row in listed if not row.parents] != [("ALL", "")]:
+        return listed
+    below = (row for row in listed if row.parents)
+    return [row._replace(parents="") if row.parents == "ALL" else row for row in below]
 
 
 def _refuse_prose(listed: Sequence[_ClassRow], source: Source) -> None:
