@@ -19,7 +19,7 @@ def train(
     labels: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE]...",
+            metavar="FILE",
             help="A table of proteins and classes, a GAF, or a database's FASTA files or folder; "
             "also their sequences and scheme.",
             show_default=False,

@@ -333,9 +333,9 @@ def test_the_genes_of_an_operon_are_found_on_either_strand(
 
 
 def test_faulty_records_are_left_out_and_count_against_the_file(db):
-    path = write("a.fa", f">X1|GH5\n{A}\n>X2|GH5\nMK*V\n>X3|GH6\n{B}\n>pir||S1|\n{C}")
+    path = write("a.fa", f">X1|GH5\n{A}\n>X2|GH5\nMK*V*L\n>X3|GH6\n{B}\n>pir||S1|\n{C}")
     assert [(row.line, row.cause) for row in db.train("b", path).left_out()] == [
-        (3, "not a protein: it has a stop in the middle"),
+        (3, "not a protein: it has 2 stops in the middle"),
         (7, "header does not fit CAZy"),
     ]
     with pytest.raises(InputError, match=r"line 3: X2 'GH5'.*--strict"):

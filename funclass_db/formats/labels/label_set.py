@@ -10,7 +10,14 @@ from ...errors import InputError
 from ...progress import log
 from ...records import LabelRow, SequenceRecord, digest_of
 from ...support.files import printable
-from ..sequences.residues import STANDARD_CODE, as_proteins, genetic_code, is_dna, letters_of
+from ..sequences.residues import (
+    among_proteins,
+    code_if_genes,
+    dna_among,
+    in_first_frame,
+    letters_of,
+)
+from ..sequences.translation import STANDARD_CODE
 from .reading_frames import coding_parts
 
 
@@ -69,40 +76,33 @@ def _proteins(labelled: Sequence[LabelledSequence]) -> Iterator[LabelledSequence
         else:
             tidy = each.record._replace(sequence=letters_of(each.record.sequence))
             files[each.file].append(each._replace(record=tidy))
-    dna, names = [], []
-    for file, items in files.items():
-        sequences = [each.record.sequence for each in items]
-        if sum(len(each) for each in sequences if is_dna(each)) > 0.9 * sum(map(len, sequences)):
+    dna = []
+    for items in files.values():
+        if dna_among([each.record for each in items]):
             dna += items
-            names.append(file)
         else:
-            yield from _cleaned(items, file)
+            yield from (each._replace(record=among_proteins(each.record)) for each in items)
     if dna:
-        name = names[0] if len(names) == 1 else f"{len(names)} files"
-        yield from _cleaned(_genes(dna, name), name)
+        yield from _translated(dna)
 
 
-def _cleaned(items: Sequence[LabelledSequence], file: str) -> Iterator[LabelledSequence]:
-    cleaned = as_proteins((each.record for each in items), file)
-    return (each._replace(record=record) for each, record in zip(items, cleaned, strict=True))
-
-
-def _genes(items: Sequence[LabelledSequence], file: str) -> list[LabelledSequence]:
+def _translated(items: Sequence[LabelledSequence]) -> Iterator[LabelledSequence]:
     """Databases of genes also hold operons, and genes with their flanks or on the other strand."""
-    code = genetic_code([each.record.sequence for each in items if is_dna(each.record.sequence)])
-    genes, cut = [], []
+    code = code_if_genes(dna_among([each.record for each in items])) or STANDARD_CODE
+    log.info("The sequences are translated as coding DNA, with genetic code %d", code)
+    cut = []
     for each in items:
         record = each.record
-        parts = coding_parts(record.sequence, code or STANDARD_CODE)
+        parts = coding_parts(record.sequence, code)
         if parts != [record.sequence]:
-            cut.append(record.name)
+            cut.append(record.name or f"line {record.line}")
         for number, part in enumerate(parts, 1):
             name = f"{record.name}_orf{number}" if record.name and parts[1:] else record.name
-            genes.append(each._replace(record=record._replace(name=name, sequence=part)))
+            gene = record._replace(name=name, sequence=part)
+            yield each._replace(record=in_first_frame(gene, code, each.file))
     if cut:
-        message = "%s: %d records, such as %s, are not one gene in frame; their long ORFs are used"
-        log.info(message, file, len(cut), cut[0])
-    return genes
+        message = "%d records, such as %s, are not one gene in frame; their long ORFs are used"
+        log.info(message, len(cut), cut[0])
 
 
 def _ambiguous_ids(proteins: Sequence[LabelledSequence]) -> set[str]:

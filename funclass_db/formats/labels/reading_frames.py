@@ -8,7 +8,8 @@ from math import log, prod
 from typing import NamedTuple
 
 from ...records import Region
-from ..sequences.residues import is_dna, translate
+from ..sequences.residues import is_dna
+from ..sequences.translation import inner_stops, is_start, reverse_complement, translate
 
 _LONGEST_OPERON = 50_000
 _SHORTEST_GENE = 240
@@ -16,7 +17,6 @@ _MOST_OVERLAP = 24
 _LEAST_CODING_OF_GENE, _LEAST_CODING_OF_OPERON = 0.6, 0.8
 _ODDS_OF_GIVEN_STRAND = log(20)
 _FROM_START = re.compile(r"(?:...)*?([AGT]TG)")
-_COMPLEMENT = str.maketrans("ACGTRYKMBDHV", "TGCAYRMKVHDB")
 _PER_THOUSAND = dict(
     zip(
         "ACDEFGHIKLMNPQRSTVWY",
@@ -36,15 +36,16 @@ class _Frame(NamedTuple):
 def coding_parts(letters: str, code: int) -> list[str]:
     """The open reading frames of the likelier strand, if they make up most of the DNA.
 
-    What reads through, is no DNA or has no such frames comes back whole.
+    What is a gene in frame, is no DNA or has no such frames comes back whole.
     """
     if not is_dna(letters) or len(letters) > _LONGEST_OPERON:
         return [letters]
     forward = letters.replace("U", "T")
-    if "*" not in translate(forward, code).rstrip("*"):
+    stops = len(inner_stops(forward, code))
+    if not stops or (stops == 1 and is_start(forward[:3], code)):  # as with a selenocysteine
         return [letters]
     odds = _residue_odds(forward, code)
-    priors = {forward.translate(_COMPLEMENT)[::-1]: 0.0, forward: _ODDS_OF_GIVEN_STRAND}
+    priors = {reverse_complement(forward): 0.0, forward: _ODDS_OF_GIVEN_STRAND}
     frames = {strand: _best_frames(strand, code, odds) for strand in priors}
     strand = max(priors, key=lambda each: priors[each] + sum(f.score for f in frames[each]))
     genes: list[Region] = []
