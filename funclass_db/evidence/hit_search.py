@@ -13,7 +13,7 @@ from ..store.reference import Reference, StoredTargets
 if TYPE_CHECKING:
     from ..search import Searcher
 
-SPARSE_SHARE = 0.1
+SPARSE_SHARE = 0.5
 """A base with less of the reference than this is searched apart, where a list of hits is full."""
 
 
@@ -85,18 +85,23 @@ class HitSearch:
 
     @cached_property
     def _is_sparse(self) -> bool:
-        """Whether a full list of hits would hold hardly any instance."""
+        """Whether most of a full list of hits would be no instances."""
         cached = self._content.version.instances - len(self._own)
         return 0 < cached < SPARSE_SHARE * self._reference.info.entries
 
     @cached_property
     def _cached_searcher(self) -> "Searcher":
-        members = [
-            (k, digest) for k, digest in self._content.sequence_digests() if k not in self._own
-        ]
+        digests = self._content.sequence_digests()
+        members = [(key, digest) for key, digest in digests if key not in self._own]
+        return self.searcher_among(members, self._reference.residues)
+
+    def searcher_among(
+        self, members: list[tuple[str, bytes]], extra_residues: int = 0
+    ) -> "Searcher":
+        """`members` are accessions with the digests of stored sequences."""
         digest = digest_of("\n".join(f"{key} {digest.hex()}" for key, digest in members)).hex()
         targets = StoredTargets(self._content.store, digest, lambda: members)
-        return self._searcher_of(targets, self._reference.residues)
+        return self._searcher_of(targets, extra_residues)
 
     @cached_property
     def _own(self) -> dict[str, UncachedInstance]:

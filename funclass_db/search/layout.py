@@ -39,7 +39,7 @@ BLOCK_BUFFER = 512
 MATCH_BUFFER = BLOCK_BUFFER * BLOCK
 SEEN_SLOTS = 1 << 13
 DIAGONALS = 4
-"""The best diagonals kept for each target."""
+"""The best diagonals kept for each target, and so the most alignments with it."""
 
 LANES = 32
 MAX_BAND = 1024
@@ -79,12 +79,12 @@ class Settings(NamedTuple):
     """Of a word and its flanks."""
     window_score: int
     candidates: int
-    """Targets aligned for each query."""
+    """Targets aligned in one round."""
     band_margin: int
 
 
 class Batch(NamedTuple):
-    """Queries, and room for `candidates + 1` alignments of each."""
+    """Queries, and room for all the alignments that their rounds can give."""
 
     residues: U8
     starts: U32
@@ -92,6 +92,8 @@ class Batch(NamedTuple):
     """The target identical to each query, or -1."""
     least_diagonal: I64
     least_score: I64
+    rounds: I64
+    """How often each query may go on to the targets of its less crowded ranges."""
     alignments: I64
     size: int
 
@@ -138,6 +140,8 @@ class Scratch(NamedTuple):
     """For each target, its row in `found` plus one. All zero between queries."""
     found: I64
     ranking: I64
+    depth: I32
+    """The alignments that cover each position of the query."""
     cells: I16
     wide_cells: I32
     """The same memory as `cells`."""
@@ -166,6 +170,7 @@ def new_scratch(longest_query: int, targets: int, settings: Settings) -> Scratch
         slots=np.zeros(targets, np.int32),
         found=np.empty(targets * FOUND_WORDS, np.int64),
         ranking=np.empty(2 * (settings.candidates + 1), np.int64),
+        depth=np.empty(longest_query, np.int32),
         cells=cells,
         wide_cells=cells,
     )

@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..records import Hit
 from ..settings import LISTED_SEQUENCES
 from ..support.parallel import usable_cores
+from ..support.ranges import capped_by_range
 from . import layout, native
 from .index import Index
 from .settings import choose_settings
@@ -23,7 +24,8 @@ from .targets import Targets
 MAX_EVALUE = 1.0
 MAX_SEQUENCES = LISTED_SEQUENCES
 MAX_ROWS = 64
-"""Neither cap counts the targets that are identical to the query."""
+"""Both caps are for each range of the query, and neither counts the query's duplicates."""
+_ROUND_RESIDUES, _MAX_ROUNDS = 100, 24
 
 # Karlin-Altschul parameters of BLOSUM62 with gaps at 11 + 1 a residue.
 LAMBDA, K = 0.267, 0.041
@@ -110,9 +112,9 @@ class Searcher:
     ) -> NDArray[np.int64]:
         index = self._index
         lengths = np.array([len(sequence) for sequence in chunk])
-        rows = np.empty(
-            (len(chunk) * (settings.candidates + 1), len(layout.Alignment._fields)), np.int64
-        )
+        rounds = np.minimum(1 + lengths // _ROUND_RESIDUES, _MAX_ROUNDS)
+        room = len(chunk) + rounds.sum() * settings.candidates * layout.DIAGONALS
+        rows = np.empty((room, len(layout.Alignment._fields)), np.int64)
         # Chance stretches grow in number with the query, by e for every 6.3 units of score.
         surcharge = 6.3 * np.log(np.maximum(lengths / 400, 1))
         batch = layout.Batch(
@@ -120,6 +122,7 @@ class Searcher:
             duplicates=index.duplicates(chunk),
             least_diagonal=settings.window_score + surcharge.astype(np.int64),
             least_score=(np.log(K * self._space(lengths) / MAX_EVALUE) / LAMBDA).astype(np.int64),
+            rounds=rounds,
             alignments=rows,
             size=len(chunk),
         )
@@ -140,11 +143,12 @@ class Searcher:
 
         ranked = np.lexsort((found.tie_break, -bits, found.query))
         ranked = ranked[other[ranked] & (evalues[ranked] <= MAX_EVALUE)]
-        ranked = ranked[_sums_before(np.ones_like(ranked), found.query[ranked]) < MAX_SEQUENCES]
+        ranked = ranked[_within_cap(layout.Alignment(*rows[ranked].T))]
         # Each sequence has a row. The rows left go to further accessions, best sequence first.
         queries = found.query[ranked]
         further = index.copies[found.target[ranked]] - 1
-        spare = MAX_ROWS - np.bincount(queries)[queries] - _sums_before(further, queries)
+        listed = np.bincount(queries)[queries]
+        spare = np.maximum(MAX_ROWS - listed, listed) - _sums_before(further, queries)
         identical = np.flatnonzero(~other)
         kept = np.append(identical, ranked)
         counts = np.append(index.copies[found.target[identical]], 1 + spare.clip(0, further))
@@ -164,6 +168,17 @@ class Searcher:
         hits = tuple(map(_new_hit, columns))
         bounds = np.searchsorted(found.query[kept], np.arange(len(duplicates) + 1)).tolist()
         return [hits[start:end] for start, end in pairwise(bounds)]
+
+
+def _within_cap(ranked: layout.Alignment) -> list[int]:
+    """Of alignments that are sorted by query, the best first."""
+    starts, ends = ranked.query_start.tolist(), ranked.query_end.tolist()
+    bounds = np.flatnonzero(np.diff(ranked.query, prepend=-1, append=-1)).tolist()
+    return [
+        first + place
+        for first, last in pairwise(bounds)
+        for place in capped_by_range(starts[first:last], ends[first:last], MAX_SEQUENCES)
+    ]
 
 
 def _sums_before(values: NDArray[np.int64], groups: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,7 +1,19 @@
-"""Limit a list of hits for each part of the query, so that no domain crowds another out."""
+"""Ranges of residues: how they overlap, and how many may lie in one place."""
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
+
+from ..records import Region
+
+
+def mostly_overlap(one: Region, other: Region) -> bool:
+    """Whether they share half of the shorter."""
+    return 2 * one.overlap(other) >= min(one.length, other.length)
+
+
+def common_part(one: Region, other: Region) -> Region:
+    """Of two regions that overlap."""
+    return Region(max(one.start, other.start), min(one.end, other.end))
 
 
 def capped_by_range(starts: Sequence[int], ends: Sequence[int], limit: int) -> list[int]:

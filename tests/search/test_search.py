@@ -1,9 +1,11 @@
 import csv
 import gzip
+import itertools
 import math
 import random
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -136,7 +138,10 @@ def test_hits_are_consistent_for_any_text(pieces, rng):
     targets = {f"T{n}": "".join(rng.choices(pieces, k=n)) for n in range(5)}
     queries = ["".join(rng.choices(pieces, k=n)) for n in range(5)]
     for query, hits in zip(queries, search(targets, queries), strict=True):
-        assert len({hit.subject for hit in hits}) == len(hits)
+        for one, other in itertools.combinations(hits, 2):
+            first, second = one.query_region, other.query_region
+            shorter = min(first.length, second.length)
+            assert one.subject != other.subject or 2 * first.overlap(second) <= shorter
         for hit in hits:
             assert 1 <= hit.query_start <= hit.query_end <= hit.query_length == len(query)
             assert 1 <= hit.subject_start <= hit.subject_end <= len(targets[hit.subject])
@@ -324,3 +329,29 @@ def test_real_proteomes_give_homologues_and_no_chance_hits(shared):
     shuffled = searcher.search(["".join(rng.sample(text, len(text))) for text in natives])
     assert sum(any(hit.evalue < 1e-3 for hit in hits) for hits in shuffled) <= 3
     assert all(hit.evalue <= 1 for hits in shuffled for hit in hits)
+
+
+def test_a_large_family_leaves_room_for_the_hits_of_other_domains(either_index):
+    rng = random.Random(5)
+    domains = [protein(rng, length) for length in (400, 250, 120)]
+    targets = {
+        f"{number}_{member}": mutated(rng, domain, 0.1 + 0.1 * number)
+        for number, domain in enumerate(domains)
+        for member in range(200)
+    }
+    alone, fused = search(targets, [domains[0], "".join(domains)])
+    assert len(alone) == 32
+    assert Counter(hit.subject[0] for hit in fused) == {"0": 32, "1": 32, "2": 32}
+
+
+def test_a_subject_is_aligned_to_each_range_of_the_query_that_it_matches(either_index):
+    rng = random.Random(6)
+    first, second = protein(rng, 200), protein(rng, 150)
+    target = {"T": mutated(rng, first + second, 0.2)}
+    swapped, repeated = search(target, [second + first, first + protein(rng, 50) + first])
+
+    def starts(hits):
+        return sorted((round(h.query_start, -1), round(h.subject_start, -1)) for h in hits)
+
+    assert starts(swapped) == [(0, 200), (150, 0)]
+    assert starts(repeated) == [(0, 0), (250, 0)]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...evidence.base_view import BaseView
+from ...evidence.homology import best_of_each_subject
 from ...records import ClassScores, Hit, Query
 from ...scheme import Scheme
 from ...settings import Settings
@@ -65,6 +66,7 @@ class Funclass:
         ]
 
     def _voting_hits(self, hits: Sequence[Hit]) -> Sequence[Hit]:
+        hits = best_of_each_subject(hits)
         if self._settings.accuracy == "low":
             return hits
         strict = [hit for hit in hits if hit.evalue < STRICT_EVALUE]

@@ -64,6 +64,17 @@ def segment_of(segments: Sequence[Segment], count: int, target: int) -> Segment:
 
 
 @kernel
+def middle_of(stretch: int) -> int:
+    return (stretch >> FIELD & FIELD_MASK) - (stretch & FIELD_MASK) // 2
+
+
+@kernel
+def crowded_from(limit: int) -> int:
+    """How many alignments, of a round of `limit` candidates, leave no room for more."""
+    return 3 * limit // 4
+
+
+@kernel
 def rank_targets(
     segments: Sequence[Segment],
     count: int,
@@ -72,13 +83,18 @@ def rank_targets(
     duplicate: int,
     limit: int,
 ) -> int:
-    """Put the best rows of `found` in `ranking`. Digests break ties, being the same anywhere."""
+    """Put in `ranking` the best rows of `found` that are yet to be aligned, and not crowded out.
+
+    Digests break ties, being the same anywhere.
+    """
     ranking = scratch.ranking
     size = 0
     for number in range(found):
         row = advance(scratch.found, number * FOUND_WORDS)
         target = row[0]
         scratch.slots[target] = 0
+        if row[1] == 0 or scratch.depth[middle_of(row[1])] >= crowded_from(limit):
+            continue
         key = chain(row)[0] << TIE_BITS
         if target == duplicate or (
             size == limit and key + (1 << TIE_BITS) <= ranking[2 * size - 2]
@@ -97,19 +113,21 @@ def rank_targets(
 
 
 @kernel
-def align(pair: Pair, row: I64, margin: int, least: int, scratch: Scratch) -> Path:
-    """Align around the chained diagonals, and again more widely while the path nears an edge.
+def align(
+    pair: Pair, diagonals: tuple[int, int, int], margin: int, least: int, scratch: Scratch
+) -> Path:
+    """Align around the lowest, best and highest diagonal, and more widely if that is too narrow.
 
     The path is empty if it scores below `least`.
     """
-    _, lowest, highest = chain(row)
+    lowest, needed, highest = diagonals
     rows = smaller(pair.query_length + MAX_BAND, pair.target_length) + 3
     widest = smaller(MAX_BAND, MAX_CELLS // rows // LANES * LANES)
     path = Path(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
     while True:
         width = smaller((highest - lowest + 2 * margin + LANES) // LANES * LANES, widest)
         low = (lowest + highest + 1 - width) // 2
-        low = larger(smaller(low, row[2]), row[2] + 1 - width)
+        low = larger(smaller(low, needed), needed + 1 - width)
         best, position = fill_band(pair, scratch.stripes, low, width, scratch.cells)
         if best < least or best <= path.score:
             return path

@@ -7,6 +7,7 @@ from ..layout import (
     BLOCK,
     BLOCK_BYTES,
     CODES,
+    DIAGONALS,
     FOUND_WORDS,
     I32,
     I64,
@@ -21,7 +22,15 @@ from ..layout import (
     Settings,
 )
 from .align import Pair, Path
-from .candidates import align, corrected_score, rank_targets, segment_of
+from .candidates import (
+    align,
+    chain,
+    corrected_score,
+    crowded_from,
+    middle_of,
+    rank_targets,
+    segment_of,
+)
 from .composition import LETTER, local_bias, mask
 from .machine import advance, at, kernel, larger, prefetch, smaller
 from .seeds import find_diagonals, word_at
@@ -68,6 +77,8 @@ def fill_flanks(segments: Sequence[Segment], first: int, last: int) -> int:
 @kernel
 def prepare_query(query: U8, length: int, scratch: Scratch) -> None:
     mask(query, length)
+    for position in range(length):
+        scratch.depth[position] = 0
     for row in range(length + 2 * MARGIN):
         scratch.bias[row] = 0
     local_bias(query, length, advance(scratch.bias, MARGIN))
@@ -107,6 +118,43 @@ def write_path(row: I64, pair: Pair, path: Path) -> None:
     row[12], row[13] = path.mismatches, path.gap_openings
 
 
+@kernel
+def is_elsewhere(rows: I64, count: int, start: int, end: int) -> bool:
+    """Whether a range of the query shares at most half of itself, or of any of these alignments."""
+    for number in range(count):
+        other_start, other_end = rows[number * COLUMNS + 6] - 1, rows[number * COLUMNS + 7]
+        shared = smaller(end, other_end) - larger(start, other_start)
+        if 2 * shared > smaller(end - start, other_end - other_start):
+            return False
+    return True
+
+
+@kernel
+def align_target(
+    pair: Pair, stretches: I64, margin: int, least: int, scratch: Scratch, rows: I64
+) -> int:
+    """Write the best alignment, and those of other ranges of the query. Returns their number."""
+    count = 0
+    for rank in range(DIAGONALS):
+        stretch, diagonal = stretches[1 + 2 * rank], stretches[2 + 2 * rank]
+        if stretch == 0:
+            break
+        if not is_elsewhere(rows, count, middle_of(stretch), middle_of(stretch) + 1):
+            continue
+        _, lowest, highest = chain(stretches) if rank == 0 else (0, diagonal, diagonal)
+        path = align(pair, (lowest, diagonal, highest), margin, least, scratch)
+        if path.unmasked_score > 0 and is_elsewhere(rows, count, path.query_start, path.query_end):
+            row = advance(rows, count * COLUMNS)
+            row[3] = corrected_score(pair, path, scratch.counts)
+            write_path(row, pair, path)
+            for position in range(path.query_start, path.query_end):
+                scratch.depth[position] += 1
+            count += 1
+        elif count == 0:
+            break
+    return count
+
+
 def search(
     batches: Sequence[Batch],
     segments: Sequence[Segment],
@@ -135,23 +183,30 @@ def search(
             found = find_diagonals(
                 query, length, least, segments[part], copies[0], settings, scratch, found
             )
-        ranked = rank_targets(
-            segments, segment_count, scratch, found, duplicate, settings.candidates
-        )
-        for rank in range(ranked):
-            stretches = advance(scratch.found, scratch.ranking[2 * rank + 1] * FOUND_WORDS)
-            target = stretches[0]
-            segment = segment_of(segments, segment_count, target)
-            start = at(segment.starts, target - segment.first)
-            end = at(segment.starts, target - segment.first + 1) - MARGIN
-            pair = Pair(query, length, advance(segment.residues, start), end - start)
-            path = align(pair, stretches, settings.band_margin, batch.least_score[number], scratch)
-            if path.unmasked_score > 0:
-                row = advance(batch.alignments, written * COLUMNS)
-                row[0], row[1], row[2] = number, target, rank
-                row[3] = corrected_score(pair, path, scratch.counts)
-                write_path(row, pair, path)
-                written += 1
+        limit, margin = settings.candidates, settings.band_margin
+        for turn in range(batch.rounds[number]):
+            aligned = 0
+            for rank in range(
+                rank_targets(segments, segment_count, scratch, found, duplicate, limit)
+            ):
+                stretches = advance(scratch.found, scratch.ranking[2 * rank + 1] * FOUND_WORDS)
+                target = stretches[0]
+                segment = segment_of(segments, segment_count, target)
+                start = at(segment.starts, target - segment.first)
+                end = at(segment.starts, target - segment.first + 1) - MARGIN
+                pair = Pair(query, length, advance(segment.residues, start), end - start)
+                rows = advance(batch.alignments, written * COLUMNS)
+                count = align_target(
+                    pair, stretches, margin, batch.least_score[number], scratch, rows
+                )
+                for each in range(count):
+                    row = advance(rows, each * COLUMNS)
+                    row[0], row[1], row[2] = number, target, turn * limit + rank
+                stretches[1] = 0
+                written += count
+                aligned += count > 0
+            if aligned < crowded_from(limit):  # the weaker targets are chance matches
+                break
     return written
 
 
