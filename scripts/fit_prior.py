@@ -19,15 +19,12 @@ from prior_bases import Labelling, Labels, Protein, Shape
 import funclass_db
 from funclass_db.evaluation.splits import close
 from funclass_db.evidence.base_view import BaseView
-from funclass_db.evidence.sources import Sources
 from funclass_db.formats.schemes.reader import read_scheme
 from funclass_db.methods.weighted import network, prior
-from funclass_db.methods.weighted.arrays import pick, shares
-from funclass_db.methods.weighted.base_arrays import BaseArrays
-from funclass_db.methods.weighted.hit_table import HitTable
-from funclass_db.methods.weighted.pairs import Pairs, Voters
-from funclass_db.methods.weighted.spread import spread_of
-from funclass_db.records import Hit
+from funclass_db.methods.weighted.cases import Case
+from funclass_db.methods.weighted.collector import Collector
+from funclass_db.records import HOMOLOGY, Hit
+from funclass_db.results import Submission
 from funclass_db.search import Searcher, SequenceTargets, Targets
 from funclass_db.search.paging import past_close_hits
 from funclass_db.store import versions
@@ -138,16 +135,14 @@ def examples(
             view.hit_search.substitute(longer)
             hidden |= close_subjects(longer)
         view = view.without(hidden, hide_entries=True)
-        base = BaseArrays(view, view.digest)
-        spread = spread_of(view, base, Sources(view), view.digest)
-        tables, right = [], []
+        collector = Collector(view, view.digest)
+        base, tables, right = collector.base, [], []
         for batch in batched(true, 1000):
-            hits = HitTable(view.search([proteins[key].sequence for key in batch]), base)
-            votes = shares(hits.strength * (hits.instances >= 0))
-            voters = Voters(pick(base.labelling_of, hits.instances), votes, base.labellings)
-            pairs = Pairs.supported(base, len(batch), [voters])
+            submissions = [Submission(key, proteins[key].sequence) for key in batch]
+            cases = list(map(Case, collector.sources.queries(submissions, [HOMOLOGY])))
+            hits, voters, pairs = collector.hit_pairs(cases)
             size = base.size[pairs.class_number]
-            has_hit, table = prior.features(hits, hits.instances, pairs, spread, size)
+            has_hit, table = prior.features(hits, voters, pairs, collector.spread, size)
             named = [
                 (batch[query], base.class_ids[number])
                 for query, number in zip(

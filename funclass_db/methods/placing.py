@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from ..evidence.base_view import BaseView
-from ..evidence.homology import as_best_hit, is_fragment, significant
+from ..evidence.homology import as_best_hit, is_fragment, is_whole_match, length_of, significant
 from ..records import ClassScores, Hit, Instance, Query, Region
 from ..results import Call
+from ..support.ranges import common_part, mostly_overlap
 from .calling import calls
 
 
@@ -29,20 +30,29 @@ class _Placer:
         self._closures: dict[tuple[str, ...], frozenset[str]] = {}
 
     def placed(self, call: Call, query: Query, scores: ClassScores) -> Call:
-        length = len(query.sequence) or max((hit.query_length for hit in query.hits), default=0)
-        regions = scores.regions.get(call.class_id, (Region(1, length),) if length else ())
-        there = [hit for hit in query.hits if not regions or _reaches(hit, regions[0])]
-        hit = self._support(call.class_id, there)
-        if hit is None:
-            return call._replace(regions=regions)
-        return call._replace(regions=regions, partial=is_fragment(hit), best_hit=as_best_hit(hit))
+        """A class that was judged on a region lies where its best hit there does."""
+        support, length = self._support(call.class_id, query.hits), length_of(query)
+        supported = {
+            region: there
+            for region in scores.regions.get(call.class_id, ())
+            if (
+                there := [
+                    h for h in support if h.query_region and mostly_overlap(h.query_region, region)
+                ]
+            )
+        }
+        regions = [common_part(r, hits[0].query_region or r) for r, hits in supported.items()]
+        call = call._replace(regions=tuple(regions or [Region(1, length)] * bool(length)))
+        support = next(iter(supported.values()), support)
+        if not support:
+            return call
+        is_partial = is_fragment(support[0]) and not any(map(is_whole_match, support))
+        return call._replace(partial=is_partial, best_hit=as_best_hit(support[0]))
 
-    def _support(self, class_id: str, hits: Sequence[Hit]) -> Hit | None:
-        """The best hit in the class, or else the best that is no instance and so cannot deny it."""
-        for hit in hits:
-            if class_id in (self._classes(hit) or ()):
-                return hit
-        return next((hit for hit in significant(hits) if self._classes(hit) is None), None)
+    def _support(self, class_id: str, hits: Sequence[Hit]) -> list[Hit]:
+        """The hits in the class, or else those that are no instances and so do not deny it."""
+        in_class = [hit for hit in hits if class_id in (self._classes(hit) or ())]
+        return in_class or [hit for hit in significant(hits) if self._classes(hit) is None]
 
     def _classes(self, hit: Hit) -> frozenset[str] | None:
         instance = self._instances.get(hit.subject)
@@ -51,8 +61,3 @@ class _Placer:
         if instance.classes not in self._closures:
             self._closures[instance.classes] = frozenset(self._scheme.closure(instance.classes))
         return self._closures[instance.classes]
-
-
-def _reaches(hit: Hit, region: Region) -> bool:
-    aligned = hit.query_region
-    return aligned is None or 2 * region.overlap(aligned) >= min(region.length, aligned.length)

@@ -67,6 +67,13 @@ class Rows(NamedTuple):
         offsets = np.repeat(first - (np.cumsum(sizes) - sizes), sizes)
         return np.repeat(places, sizes), self.columns[offsets + np.arange(len(offsets))]
 
+    def followed_by(self, other: "Rows") -> "Rows":
+        columns, values = (
+            np.append(self.columns, other.columns),
+            np.append(self.values, other.values),
+        )
+        return Rows.of(np.append(self.sizes, other.sizes), columns, values)
+
     def where(self, kept: Flags) -> "Rows":
         sizes = np.diff(np.flatnonzero(kept).searchsorted(self.starts))
         return Rows.of(sizes, self.columns[kept], self.values[kept])

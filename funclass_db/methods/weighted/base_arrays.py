@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...evidence.base_view import BaseView
-from ...records import Entry, Instance
+from ...records import Entry, Hit, Instance
 from ...store.bulk import InstanceColumns, instance_columns
 from ...support import cache
 from ...support.draws import seeded_hash
@@ -23,6 +23,7 @@ class BaseArrays:
 
     def __init__(self, view: BaseView, key: str) -> None:
         arrays = cache.arrays("instances", key, lambda: _build(view))
+        self._view = view
         self._accessions = arrays["accessions"]
         self._lineages = arrays["lineages"]
         self.private: Flags = arrays["private"]
@@ -69,6 +70,10 @@ class BaseArrays:
     def is_parent(self) -> Flags:
         return np.bincount(self.parents.columns, minlength=len(self.class_ids)) > 0
 
+    def lineage(self, class_id: str) -> set[int]:
+        """The numbers of a class and its ancestors."""
+        return {self.class_numbers[each] for each in self._view.scheme.lineage(class_id)}
+
     def accessions(self, instances: Ints) -> list[str]:
         return [each.decode() for each in self._accessions[instances].tolist()]
 
@@ -80,6 +85,21 @@ class BaseArrays:
     def find(self, accessions: Sequence[str]) -> Ints:
         """The number of each instance, or -1."""
         return positions(self._accessions, accessions)
+
+    def instances_hit(self, hits: Sequence[Hit]) -> Ints:
+        """The instance that each hit is, or -1."""
+        found = self.find([hit.subject for hit in hits])
+        found[
+            pick(self.private, found, False) != np.array([hit.private for hit in hits], bool)
+        ] = -1
+        return found
+
+    @cached_property
+    def only_class(self) -> Ints:
+        """By labelling: its one most specific class, which is its last, or -1."""
+        last = np.where(self.most_specific_counts == 1, self.labellings.starts[1:] - 1, -1)
+        only: Ints = pick(self.labellings.columns, last).astype(np.int64)
+        return only
 
     @cached_property
     def organism_sizes(self) -> Ints:

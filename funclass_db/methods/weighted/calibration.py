@@ -13,6 +13,8 @@ from .arrays import Flags, Floats, pick, positions
 from .cases import Kind, has_evidence
 from .collector import BatchEvidence, Collector
 from .network import Examples
+from .region_scores import regional_classes
+from .regions import region_cases
 from .sampling import BATCH
 from .scope import Scope
 from .signals import Signals, signals_of
@@ -63,6 +65,8 @@ def _fit(collector: Collector, scope: Scope, kind: Kind) -> cache.Arrays:
 
 def _of_instances(collector: Collector, scope: Scope, kind: Kind) -> Iterator[Examples]:
     base, pairs_seen = collector.base, 0
+    regional = regional_classes(collector.view, base, scope) if kind.by_region else ()
+    by_region = len(regional) == len(base.class_ids)
     for start in range(0, len(scope.instances), BATCH):
         progress.report("Calibrating", start, len(scope.instances))
         batch = slice(start, start + BATCH)
@@ -72,6 +76,10 @@ def _of_instances(collector: Collector, scope: Scope, kind: Kind) -> Iterator[Ex
             questions.made_harder(collector, *each)
             for each in zip(cases, instances, scope.unrelated[batch], strict=True)
         ]
+        if by_region:
+            posed = region_cases(collector.fused, cases)
+            cut_from, cases = [each.query for each in posed], [each.case for each in posed]
+            instances, near_copies = instances[cut_from], near_copies[cut_from]
         evidence = collector.gather(kind, cases)
         if not len(pairs := evidence.pairs):
             continue

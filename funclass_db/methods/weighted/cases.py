@@ -1,18 +1,20 @@
 """Queries as the method takes them: by kind, each with the instances that must not count."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...evidence.annotation import is_annotated
 from ...evidence.base_view import BaseView
-from ...records import ANNOTATION, HOMOLOGY, Query
+from ...evidence.homology import best_of_each_subject
+from ...records import ANNOTATION, HOMOLOGY, Hit, Query
 from .arrays import Flags, Ints, pick
 from .base_arrays import BaseArrays
-from .hit_table import usable
+from .hit_labels import Part
 
 ANY_ORGANISM = -2
+MAX_EVALUE = 1.0
 
 
 class Kind(NamedTuple):
@@ -27,6 +29,11 @@ class Kind(NamedTuple):
         return HOMOLOGY in self.sources
 
     @property
+    def by_region(self) -> bool:
+        """An entry's annotation is of the whole protein."""
+        return self.hits and ANNOTATION not in self.sources
+
+    @property
     def own_sources(self) -> list[str]:
         """Those that describe the query itself, and not its homologues."""
         return [each for each in self.sources if each != HOMOLOGY]
@@ -36,6 +43,14 @@ class Case(NamedTuple):
     query: Query
     banned: Collection[int] = ()
     banned_organism: int = ANY_ORGANISM
+    parts: Mapping[str, Part] = {}
+    """By subject, for the hits that stand for only a part of their instance."""
+    is_cut: bool = False
+    """It is one of several regions of a query."""
+
+
+def usable(hits: Sequence[Hit]) -> list[Hit]:
+    return best_of_each_subject(hit for hit in hits if hit.evalue <= MAX_EVALUE and hit.bits > 0)
 
 
 def is_described(query: Query) -> bool:

@@ -10,13 +10,14 @@ import numpy as np
 from ...evidence.annotation import without_labels
 from ...evidence.base_view import BaseView
 from ...evidence.sources import Sources
-from ...records import ANNOTATION, Entry, Hit, Query
+from ...records import ANNOTATION, Entry, Query
 from .arrays import Floats, Ints, Rows, pick, shares
 from .base_arrays import BaseArrays
 from .cases import Case, Kind, allowed
+from .fused_instances import FusedInstances
 from .hit_table import HitTable
 from .kingdoms import Kingdoms
-from .pairs import Pairs, Voters
+from .pairs import Pairs, Voters, Votes
 from .prior import prior
 from .sampling import MAX_FAMILIES
 from .spread import Spread, spread_of
@@ -52,6 +53,10 @@ class BatchEvidence:
     kingdoms: Floats | None
     """The chance of each kingdom; None if no class depends on it."""
 
+    @cached_property
+    def hit_votes(self) -> Votes:
+        return self.pairs.votes(*self.hit_table.labels.of(self.voters))
+
 
 class Collector:
     def __init__(self, view: BaseView, key: str) -> None:
@@ -66,12 +71,16 @@ class Collector:
     def spread(self) -> Spread:
         return spread_of(self.view, self.base, self.sources, self.key)
 
+    @cached_property
+    def fused(self) -> FusedInstances:
+        return FusedInstances(self.view, self.base, self.key)
+
     def gather(
         self, kind: Kind, cases: Sequence[Case], lineage: Sequence[str] = ()
     ) -> BatchEvidence:
         """`lineage` is the run's, if it has one."""
         base, queries = self.base, [case.query for case in cases]
-        hit_table, voters = self._hits([q.hits if kind.hits else () for q in queries], cases)
+        hit_table, voters = self._hits(cases if kind.hits else [Case(Query(""))] * len(cases))
         sequences = [query.sequence for query in queries] if kind.sequence else None
 
         neighbour_sets: list[NeighbourSet] = []
@@ -95,7 +104,7 @@ class Collector:
             suggestions |= self._suggestions.of_hits(subjects, table, hit_table.weight)
 
         voters_of_all = [
-            self._as_voters(voters, hit_table.strength),
+            _hits_as_voters(hit_table, voters),
             *(
                 self._as_voters(p.neighbours.instances, p.neighbours.closeness)
                 for p in neighbour_sets
@@ -130,12 +139,12 @@ class Collector:
         return pairs, prior(hit_table, voters, pairs, self.spread, size)
 
     def hit_pairs(self, cases: Sequence[Case]) -> tuple[HitTable, Ints, Pairs]:
-        hit_table, voters = self._hits([case.query.hits for case in cases], cases)
-        by_hits = [self._as_voters(voters, hit_table.strength)]
+        hit_table, voters = self._hits(cases)
+        by_hits = [_hits_as_voters(hit_table, voters)]
         return hit_table, voters, Pairs.supported(self.base, len(cases), by_hits)
 
-    def _hits(self, lists: Sequence[Sequence[Hit]], cases: Sequence[Case]) -> tuple[HitTable, Ints]:
-        table = HitTable(lists, self.base)
+    def _hits(self, cases: Sequence[Case]) -> tuple[HitTable, Ints]:
+        table = HitTable(cases, self.base)
         return table, np.where(allowed(table.instances, cases, self.base), table.instances, -1)
 
     def _as_voters(self, instances: Ints, weights: Floats) -> Voters:
@@ -162,6 +171,11 @@ class Collector:
                 self.view, self.base, self.key, self.sources, families
             )
         return self._indexes[families]
+
+
+def _hits_as_voters(hit_table: HitTable, voters: Ints) -> Voters:
+    labellings, classes = hit_table.labels.of(voters)
+    return Voters(labellings, shares(hit_table.strength * (voters >= 0)), classes)
 
 
 def _neighbour_sets(

@@ -55,4 +55,4 @@ def with_duplicates(
         reason = "identical to instances that disagree"
     else:
         reason = "identical to an instance" if votes else "identical to a known negative"
-    return ClassScores(scores, reason, evidence)
+    return ClassScores(scores, reason, evidence, scored.regions)

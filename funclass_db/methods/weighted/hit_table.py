@@ -6,15 +6,18 @@ from operator import attrgetter
 import numpy as np
 
 from ...evidence.base_view import BaseView
-from ...evidence.homology import SIGNIFICANT
-from ...records import Entry, Hit
+from ...evidence.homology import SIGNIFICANT, WHOLE_QUERY, WHOLE_SUBJECT
+from ...records import Entry
 from .arrays import Flags, Floats, Ints, padded, pick
 from .base_arrays import BaseArrays
+from .cases import Case, usable
+from .hit_labels import HitLabels
 
 MAX_HITS = 32
-MAX_EVALUE = 1.0
 PROFILE_HITS = 16
 """How many of a query's hits have their annotation read."""
+REMOTE = 0.5
+"""Below this identity, a protein that starts with a methionine is taken to be complete."""
 HALF_TRUST = 10.0
 """The strength at which a best hit is trusted by half."""
 
@@ -24,27 +27,25 @@ _MEASURES = attrgetter(
 )
 
 
-def usable(hits: Sequence[Hit]) -> list[Hit]:
-    return [hit for hit in hits if hit.evalue <= MAX_EVALUE and hit.bits > 0]
-
-
 def trust(strength: Floats) -> Floats:
     return strength / (strength + HALF_TRUST)
 
 
-def _instances(hits: Sequence[Hit], base: BaseArrays) -> Ints:
-    found = base.find([hit.subject for hit in hits])
-    found[pick(base.private, found, False) != np.array([hit.private for hit in hits], bool)] = -1
-    return found
+def _may_be_piece(cases: Sequence[Case], identity: Floats) -> Flags:
+    """A region of a longer query is none. Nor is a remote protein with a start of its own."""
+    is_cut = np.array([case.is_cut for case in cases], bool)[:, None]
+    has_start = np.array([case.query.sequence.startswith("M") for case in cases], bool)[:, None]
+    is_none: Flags = is_cut | (has_start & (identity < REMOTE))
+    return ~is_none
 
 
 class HitTable:
-    def __init__(self, hit_lists: Sequence[Sequence[Hit]], base: BaseArrays) -> None:
+    def __init__(self, cases: Sequence[Case], base: BaseArrays) -> None:
         """Past its first hits a line takes only instances, so that none is crowded out."""
         width = MAX_HITS if base.covers_reference else 2 * MAX_HITS
-        lists = [usable(hits) for hits in hit_lists]
+        lists = [usable(case.query.hits) for case in cases]
         if width > MAX_HITS:
-            further = iter(_instances([hit for hits in lists for hit in hits[MAX_HITS:]], base))
+            further = iter(base.instances_hit([hit for hits in lists for hit in hits[MAX_HITS:]]))
             for hits in lists:
                 hits[MAX_HITS:] = [hit for hit in hits[MAX_HITS:] if next(further) >= 0]
         lists = [hits[:width] for hits in lists]
@@ -61,6 +62,16 @@ class HitTable:
         q_span = np.where(q_to > 0, abs(q_to - q_from) + 1, length)
         s_span = np.where(s_to > 0, abs(s_to - s_from) + 1, length)
         query_coverage = q_span / np.maximum(q_length, 1)
+        parts = []
+        if any(case.parts for case in cases):
+            pairs = zip(cases, lists, strict=True)
+            parts = [case.parts.get(hit.subject) for case, hits in pairs for hit in hits]
+            of_part = padded(sizes, np.array([p.coverage if p else 0.0 for p in parts]), width)
+            s_length = np.where(of_part > 0, s_span / np.maximum(of_part, 1e-9), s_length)
+        is_piece = _may_be_piece(cases, identity)
+        is_piece &= (query_coverage >= WHOLE_QUERY) & (s_span < WHOLE_SUBJECT * s_length)
+        # A fragment is compared with the stretch of the subject in which it lies.
+        s_length = np.where(is_piece, np.minimum(s_span + q_length - q_span, s_length), s_length)
         subject_coverage = s_span / np.maximum(s_length, 1)
         strength = bits * np.maximum(identity * np.minimum(query_coverage, subject_coverage), 0.01)
         order = np.argsort(-strength, axis=1, kind="stable")
@@ -87,8 +98,9 @@ class HitTable:
         self.best_evalue: Floats = np.where(bits > 0, evalue, np.inf).min(axis=1)
         self.weight: Floats = self.strength**1.5
         self.trust = trust(self.strength[:, 0])
-        self.instances: Ints = pick(_instances(self.hits, base), self.places)
+        self.instances: Ints = pick(base.instances_hit(self.hits), self.places)
         """The instance that each hit is, or -1."""
+        self.labels = HitLabels(base, self.instances, self.places, parts)
 
     def subjects(self, view: BaseView) -> tuple[list[Entry], Ints]:
         """The entries of the leading hits, and a table of positions among them."""

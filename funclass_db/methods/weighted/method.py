@@ -27,6 +27,7 @@ from .cases import Case, Kind, apart_from_themselves, found_in_sequence, has_evi
 from .collector import BatchEvidence, Collector
 from .duplicates import duplicates_of, with_duplicates
 from .hit_table import HitTable
+from .region_scores import regional_classes, scores_by_region
 from .sampling import BATCH, MAX_INDEXED, sample
 from .scope import Scope, scope_of
 from .scoring import scores_from
@@ -54,7 +55,7 @@ class Weighted:
         collector, queries = self._collector, [each for each in queries if has_evidence(each)]
         if not (queries and collector.kingdoms.names):
             return ""
-        hits = HitTable([each.hits for each in queries], collector.base)
+        hits = HitTable([Case(each) for each in queries], collector.base)
         by_hits = collector.kingdom_chances(queries, hits, sequence=False)
         chances = collector.kingdom_chances(queries, hits, all(each.sequence for each in queries))
         return collector.kingdoms.agreed(chances, by_hits)
@@ -72,10 +73,9 @@ class Weighted:
 
         all_scored = [ClassScores(reason=NO_HIT)] * len(queries)
         for kind, places in by_kind.items():
-            for batch in batched(places, BATCH):
-                found = self._score_batch(kind, [cases[place] for place in batch])
-                for place, scored in zip(batch, found, strict=True):
-                    all_scored[place] = scored
+            found = self._score_queries(kind, [cases[place] for place in places])
+            for place, scored in zip(places, found, strict=True):
+                all_scored[place] = scored
         if not self._settings.ignore_same:
             for place, duplicates in enumerate(duplicates_of(queries, self._view)):
                 if duplicates:
@@ -84,14 +84,24 @@ class Weighted:
                     )
         return all_scored
 
+    def _score_queries(self, kind: Kind, cases: Sequence[Case]) -> list[ClassScores]:
+        def score(posed: Sequence[Case]) -> list[ClassScores]:
+            return [s for batch in batched(posed, BATCH) for s in self._score_batch(kind, batch)]
+
+        base = self._collector.base
+        if not base.size.any():
+            return [ClassScores(reason=NO_SIMILAR_INSTANCE)] * len(cases)
+        if not (kind.by_region and self._regional):
+            return score(cases)
+        regional = None if len(self._regional) == len(base.class_ids) else self._regional
+        fused, at_least = self._collector.fused, threshold(self._settings)
+        return scores_by_region(cases, score, fused, regional, at_least, self._view.scheme)
+
     def _score_batch(self, kind: Kind, cases: Sequence[Case]) -> list[ClassScores]:
-        unknown = [ClassScores(reason=NO_SIMILAR_INSTANCE)] * len(cases)
         collector = self._collector
-        if not collector.base.size.any():
-            return unknown
         evidence = collector.gather(kind, cases, self._lineage)
         if not len(evidence.pairs):
-            return unknown
+            return [ClassScores(reason=NO_SIMILAR_INSTANCE)] * len(cases)
         if kind not in self._networks:
             self._networks[kind] = calibrated_network(collector, self._scope, kind)
         signals = signals_of(evidence, collector, self._scope.breadth)
@@ -164,6 +174,10 @@ class Weighted:
     @cached_property
     def _scope(self) -> Scope:
         return scope_of(self._collector)
+
+    @cached_property
+    def _regional(self) -> frozenset[str]:
+        return regional_classes(self._view, self._collector.base, self._scope)
 
     def _ruled_out(self, lineage: tuple[str, ...]) -> Flags:
         def build() -> cache.Arrays:

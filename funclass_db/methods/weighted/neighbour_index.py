@@ -144,7 +144,7 @@ def _build(view: BaseView, base: BaseArrays, sources: Sources, families: bool) -
     entries = base.entries(members, view)
     sequences = [each.sequence if families else "" for each in entries]
     hit_table = HitTable(
-        [q.hits for q in sources.held_out(entries, [HOMOLOGY])] if families else [], base
+        [Case(q) for q in sources.held_out(entries, [HOMOLOGY])] if families else [], base
     )
     subjects, table = hit_table.subjects(view)
     # A homologue that is itself a member is read only once.

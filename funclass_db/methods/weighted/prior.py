@@ -38,12 +38,12 @@ def features(
 ) -> tuple[Flags, NDArray[np.float32]]:
     """The pairs whose query hits the class, and a line for each. `size` is of a pair's class."""
     base = pairs.base
-    member = pairs.votes_of(voters).members(voters.shape[1])
+    member = pairs.votes(*hits.labels.of(voters)).members(voters.shape[1])
     has_hit = np.asarray(member.any(axis=1))
     member, size = member[has_hit], size[has_hit]
     query, class_number = pairs.query[has_hit], pairs.class_number[has_hit]
     other = base.known_in(voters)[query, :, pairs.branch[has_hit]] & ~member
-    labels = np.where(voters >= 0, base.labellings.sizes[base.labellings_of(voters)], -1)
+    labels = np.where(voters >= 0, hits.labels.rows.sizes[hits.labels.possible], -1)
     bits, labels_hit = hits.bits.astype(np.float32)[query], labels.astype(np.int16)[query]
     best = member.argmax(axis=1)
 
@@ -77,7 +77,7 @@ def features(
         np.log1p(of_best(hits.subject_left)),
         np.log(hits.query_length[query]),
         np.log(of_best(labels)),
-        np.log(base.most_specific_counts[base.labellings_of(voters[query, best])]),
+        np.log(hits.labels.most_specific_counts[hits.labels.possible[query, best]]),
         # Its rivals: any instance, a negative, one labelled as fully, and an unlabelled entry.
         against(other),
         against(other & (labels_hit == 0)),

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...evidence.homology import SIGNIFICANT
-from ...records import ANNOTATION, ClassScores
+from ...records import ClassScores
 from ...scheme import Notation
 from ..protocol import LOWEST_SCORE, NO_SIMILAR_INSTANCE
 from . import fusions
@@ -14,6 +14,7 @@ from .collector import BatchEvidence
 from .explanation import explanations
 
 FUSION = "matches part of a protein with several activities"
+UNPLACED = "nothing tells whether it lies in the matched part of the instance"
 NEW_CLASS = "the exact class may be new to the base"
 NEAR_NEGATIVE = "its closest known relative has no class either"
 
@@ -28,12 +29,13 @@ def scores_from(
     """`remaining` is the share of each pair's confidence that the query's lineage allows."""
     kind, pairs = evidence.kind, evidence.pairs
     remarks: list[list[str]] = [[] for _ in evidence.cases]
-    if notation == "ec" and kind.hits and ANNOTATION not in kind.sources:
-        fused = fusions.rests_on_fusions(evidence) & (confidence > fusions.DOUBTFUL)
+    fused = np.zeros(len(pairs), bool)
+    if kind.by_region:
+        fused = fusions.rests_on_unsure_parts(evidence) & (confidence > fusions.DOUBTFUL)
         confidence = np.where(fused, fusions.DOUBTFUL, confidence)
         for query in np.unique(pairs.query[fused]):
             remarks[query].append(FUSION)
-        if not kind.own_sources:
+        if notation == "ec" and not kind.own_sources:
             confidence = np.minimum(confidence, fusions.ceiling_of_shared_domains(evidence))
     scores = pairs.capped_by_parents(confidence)
     if remaining is not None:
@@ -45,6 +47,9 @@ def scores_from(
             remarks[query].append(NEW_CLASS)
 
     tables = explanations(evidence, scores, threshold)
+    for pair in np.flatnonzero(pairs.most_specific(fused)).tolist():
+        row = {"class": pairs.base.class_ids[pairs.class_number[pair]], "why": UNPLACED}
+        tables[pairs.query[pair]].setdefault("Classes held back", []).append(row)
     closest = np.where(evidence.hit_table.significant[:, 0], evidence.voters[:, 0], -1)
     near_negative = pick(pairs.base.labelling_of, closest) == 0
     return [
@@ -60,7 +65,7 @@ def _stops_at_parent(evidence: BatchEvidence, scores: Floats, threshold: float) 
     pairs, (_, parents) = evidence.pairs, evidence.pairs.edges
     stops = pairs.most_specific(scores >= max(threshold, LOWEST_SCORE))
     stops &= np.bincount(parents, minlength=len(pairs)) > 0
-    stops &= pairs.votes_of(evidence.voters).total(evidence.hit_table.significant.astype(float)) > 0
+    stops &= evidence.hit_votes.total(evidence.hit_table.significant.astype(float)) > 0
     return stops
 
 

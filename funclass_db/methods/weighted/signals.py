@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...evidence.homology import SIGNIFICANT
 from . import network
 from .arrays import Floats, Ints, shares
 from .collector import BatchEvidence, Collector, NeighbourSet
@@ -20,6 +19,8 @@ NO_CALL, NO_CALL_BY_DEFAULT = 0.19, 0.49
 """Just under the `low` and `medium` levels."""
 SUREST = 0.995
 """Certainty is kept for a query that is identical to an instance."""
+BY_CHANCE = 0.01
+"""A query whose best E-value is above this may have no homologue at all."""
 FULL_COSINE = 0.5
 """Sharing this much with the nearest instance counts as fully similar, before calibration."""
 
@@ -117,14 +118,14 @@ def _of_neighbours(neighbour_set: NeighbourSet, pairs: Pairs, frequency: Floats)
 
 def _of_hits(evidence: BatchEvidence) -> _Estimate:
     pairs, hits, voters = evidence.pairs, evidence.hit_table, evidence.voters
-    votes = pairs.votes_of(voters)
+    votes = evidence.hit_votes
     turnout = _turnout(pairs, voters, hits.weight)
     sharp = shares(hits.strength * (voters >= 0)) ** 4
     known = pairs.base.known_in(voters)
     best = (hits.strength[..., None] * known).max(axis=1)[pairs.query, pairs.branch]
     in_class = votes.of_first(hits.strength)
     # A protein with many classes is less sure to pass on each.
-    focus = 1 / np.sqrt(1 + pairs.base.labellings.sizes[pairs.base.labellings_of(voters)])
+    focus = 1 / np.sqrt(1 + hits.labels.rows.sizes[hits.labels.possible])
     of_query = [
         np.log1p(hits.strength[:, 0]),
         np.log1p(hits.bits.max(axis=1)),
@@ -190,7 +191,7 @@ def _ceiling(evidence: BatchEvidence, support: Floats, by_hits: Floats) -> Float
     by_support = np.interp(support, [0.1, 0.25, 0.42, 0.6], [NO_CALL, 0.5, 0.8, SUREST])
     ceiling: Floats = np.maximum(np.maximum(by_support, floor), by_hits)
     if not evidence.kind.own_sources:
-        by_chance = evidence.hit_table.best_evalue[evidence.pairs.query] > SIGNIFICANT
+        by_chance = evidence.hit_table.best_evalue[evidence.pairs.query] > BY_CHANCE
         ceiling = np.where(by_chance, np.minimum(ceiling, NO_CALL_BY_DEFAULT), ceiling)
     return ceiling
 

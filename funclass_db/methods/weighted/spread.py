@@ -11,9 +11,13 @@ from ...records import HOMOLOGY
 from ...support import cache
 from .arrays import Floats, Ints, pick, sums
 from .base_arrays import BaseArrays
+from .cases import Case
 from .hit_table import MAX_HITS, HitTable
 from .pairs import Pairs
 from .sampling import BATCH, MAX_FAMILIES
+
+COPY = 0.99
+"""From this identity a member is another's copy, which makes its class no narrower."""
 
 
 class Spread(NamedTuple):
@@ -39,7 +43,7 @@ def spread_of(view: BaseView, base: BaseArrays, sources: Sources, key: str) -> S
 
 def hits_of(instances: Ints, view: BaseView, base: BaseArrays, sources: Sources) -> HitTable:
     queries = sources.held_out(base.entries(instances, view), [HOMOLOGY])
-    return HitTable([each.hits for each in queries], base)
+    return HitTable([Case(each) for each in queries], base)
 
 
 def _measure(view: BaseView, base: BaseArrays, sources: Sources) -> Spread:
@@ -54,12 +58,13 @@ def _measure(view: BaseView, base: BaseArrays, sources: Sources) -> Spread:
         member = pairs.votes_of(voters).members(voters.shape[1])
         other = base.known_in(voters)[pairs.query, :, pairs.branch] & ~member
         likeness = hits.bits_per_residue[pairs.query]
-        hit_any = np.asarray(member.any(axis=1))
+        distinct = member & (hits.identity[pairs.query] < COPY)
+        hit_any = np.asarray(distinct.any(axis=1))
         columns = (
             hit_any,
             np.minimum(member.sum(axis=1), MAX_HITS),
-            (likeness * member).max(axis=1),
-            np.where(hit_any, np.where(member, likeness, np.inf).min(axis=1), 0),
+            (likeness * distinct).max(axis=1),
+            np.where(hit_any, np.where(distinct, likeness, np.inf).min(axis=1), 0),
         )
         totals += [sums(pairs.class_number, each, classes) for each in columns]
         np.maximum.at(rival, pairs.class_number, (likeness * other).max(axis=1))
