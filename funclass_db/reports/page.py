@@ -11,7 +11,10 @@ from typing import TextIO
 import jinja2
 import orjson
 
-_SHARED_SCRIPTS = ("vendor/d3.min.js", "vendor/plot.umd.min.js", "common.js", "table.js")
+_SHARED_SCRIPTS = (
+    *("vendor/d3.min.js", "vendor/plot.umd.min.js"),
+    *("common.js", "labels.js", "saving.js", "table.js"),
+)
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),

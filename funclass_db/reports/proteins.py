@@ -1,94 +1,91 @@
-"""A run's proteins as a report lists them, with their explanations in compressed blocks."""
+"""A sample's proteins: all of them counted for the charts, and the first ones listed."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, islice
-from typing import Any, NamedTuple
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 
-from .. import progress
 from ..classify.explain import Explanation
-from ..run import Run
-from ..support.batching import batched
-from .page import packed
+from ..results import Prediction, count_classes
+from ..scheme import Scheme
 
-BLOCK = 1000
-"""Explanations that the page unpacks at once."""
-
-
-class Listing(NamedTuple):
-    rows: list[tuple[object, ...]]
-    """Name, description, calls (pairs of class number and confidence), reason, hit, identity."""
-    blocks: list[str]
-    explained: int
+_BINS = 20
+_BIN_EDGES = [number / _BINS for number in range(1, _BINS)]
 
 
-def listing(run: Run, class_numbers: Mapping[str, int], most: int, room: int) -> Listing:
-    """The first `most` proteins, and explanations for as many of them as fit in `room` bytes."""
-    listed = min(most, run.info.queries)
-    blocks: list[str] = []
-    descriptions: list[str] = []
-    for batch in batched(islice(run.explanations(), listed), BLOCK):
-        block = packed(_by_column(batch))
-        if (room := room - len(block)) < 0:
-            break
-        blocks.append(block)
-        descriptions += (each.description for each in batch)
-        progress.report(f"Reporting on run {run.number}", len(descriptions), listed)
-    explained = len(descriptions)
-    if explained < listed:
-        rest = islice(run.outcomes(), explained, listed)
-        descriptions += (each.submission.description for each in rest)
-    return Listing(list(_rows(run, descriptions, class_numbers)), blocks, explained)
+class Proteins:
+    """What `readSample` in sample.js reads. Classes and hits are given by number."""
 
+    def __init__(
+        self, predictions: Iterable[Prediction], class_numbers: Mapping[str, int], most: int
+    ) -> None:
+        self._class_numbers = class_numbers
+        self._labellings: Counter[tuple[str, ...]] = Counter()
+        self._reasons: Counter[str] = Counter()
+        self._confidences = [0] * _BINS
+        self._hit_numbers: dict[str, int] = {"": 0}
+        self._hits = [("", "")]
+        self._rows: list[tuple[object, ...]] = []
+        self._other_hits: list[list[int]] = []
+        for _, group in groupby(predictions, key=lambda each: each.query):
+            own = list(group)
+            self._count(own)
+            if self.listed < most:
+                self._rows.append(self._row(own))
 
-def _rows(
-    run: Run, descriptions: Sequence[str], class_numbers: Mapping[str, int]
-) -> Iterator[tuple[object, ...]]:
-    by_query = groupby(run, key=lambda each: each.query)
-    for description, (name, group) in zip(descriptions, by_query, strict=False):
-        first, *_ = predictions = list(group)
-        calls = [(class_numbers[p.class_id], p.confidence) for p in predictions if p.class_id]
-        identity = first.identity and round(first.identity, 2)
-        yield name, description, calls, first.reason, first.best_hit, identity
+    @property
+    def listed(self) -> int:
+        return len(self._rows)
 
+    @property
+    def explained(self) -> int:
+        return len(self._other_hits)
 
-def _by_column(explanations: Sequence[Explanation]) -> dict[str, object]:
-    """Tables of one kind are joined and stored by column, which compresses far better.
+    def add_hits(self, explanation: Explanation) -> None:
+        """Let the search find the next protein by any hit that its explanation shows."""
+        hits = explanation.tables.get("Hits", ())
+        self._other_hits.append([self._hit_number(each["hit"], each["name"]) for each in hits])
 
-    Each protein's `parts` say which rows are its own: pairs of kind and number of rows.
-    """
-    kinds: dict[tuple[str, tuple[str, ...]], tuple[int, list[Mapping[str, Any]]]] = {}
-    parts = []
-    for explanation in explanations:
-        own = []
-        for title, records in explanation.tables.items():
-            kind, joined = kinds.setdefault((title, columns_of(records)), (len(kinds), []))
-            joined += records
-            own.append((kind, len(records)))
-        parts.append(own)
-    return {
-        "summaries": [each.summary for each in explanations],
-        "parts": parts,
-        "kinds": [
-            (title, columns, _without_repeats([[r.get(c) for r in joined] for c in columns]))
-            for (title, columns), (_, joined) in kinds.items()
-        ],
-    }
+    def data(self, scheme: Scheme) -> dict[str, object]:
+        return {
+            "counts": [
+                (self._class_numbers[each.class_id], each.direct, each.total)
+                for each in count_classes(scheme, self._labellings)
+            ],
+            "confidences": self._confidences,
+            "reasons": self._reasons.most_common(),
+            "rows": self._rows,
+            "hits": self._hits,
+            "otherHits": self._other_hits,
+        }
 
+    def _count(self, predictions: Sequence[Prediction]) -> None:
+        self._labellings[tuple(each.class_id for each in predictions if each.class_id)] += 1
+        for each in predictions:
+            if each.class_id:
+                self._confidences[bisect_right(_BIN_EDGES, each.confidence or 0)] += 1
+            else:
+                self._reasons[each.reason.partition(":")[0]] += 1  # details follow a colon
 
-def _without_repeats(columns: list[list[Any]]) -> list[list[Any]]:
-    """A column that follows from the first, as a class's name does from its id, is cut down to
-    one value for each distinct key.
-    """
-    if not columns or not all(isinstance(key, str) for key in columns[0]):
-        return columns
-    keys, *others = columns
-    shortened = [keys]
-    for values in others:
-        by_key = dict(zip(keys, values, strict=True))
-        follows = [by_key[key] for key in keys] == values
-        shortened.append(list(by_key.values()) if follows else values)
-    return shortened
+    def _row(self, predictions: Sequence[Prediction]) -> tuple[object, ...]:
+        """A protein without a class has one prediction all the same, for its best hit."""
+        first = predictions[0]
+        calls = [
+            (
+                self._class_numbers.get(each.class_id),
+                each.confidence,
+                each.start,
+                each.end,
+                each.partial,
+                self._hit_number(each.best_hit, each.hit_name),
+                each.identity and round(each.identity, 2),
+            )
+            for each in predictions
+        ]
+        return first.query, first.description, first.reason, calls
 
-
-def columns_of(records: Sequence[Mapping[str, Any]]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(column for record in records for column in record))
+    def _hit_number(self, accession: str, name: str) -> int:
+        if accession not in self._hit_numbers:
+            self._hit_numbers[accession] = len(self._hits)
+            self._hits.append((accession, name))
+        return self._hit_numbers[accession]

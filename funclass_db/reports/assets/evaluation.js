@@ -1,198 +1,80 @@
-// The report on an evaluation: a chart for each table that has one, then every table.
+// The report on an evaluation: the level to trust, the weak classes, the charts and every table.
 
-const ROWS_A_PAGE = 15;
-const MOST_CONFUSIONS = 12;
-const SHARE = { domain: [0, 1], grid: true, ticks: 5, labelArrow: false };
-const FRAME = { height: 330, marginTop: 28, marginBottom: 44, marginLeft: 44 };
-const SUMMARY_HINT = `Coverage is the share of proteins that get a call. Precision, recall and their
-  harmonic mean hF count a class's ancestors too, and are taken at the best threshold; low and high
-  bound hF's 95% interval.`;
-const tip = { format: { stroke: false, fill: false } };
+const ROWS_A_PAGE = 16;
+const HEADLINE = ["levels", "weakest", "summary"];
 
-const having = (rows, ...keys) => rows.filter((row) => keys.every((key) => !isBlank(row[key])));
-const distinct = (rows, key) => [...new Set(rows.map((row) => row[key]))];
-const legend = (domain) => ({ domain, range: domain.map((_, at) => colour(at)), legend: true });
-
-function curveChart(rows, color, width) {
-  const points = having(rows, "coverage", "precision");
-  const place = { x: "coverage", y: "precision" };
-  const channels = { candidate: "candidate", threshold: "threshold", recall: "recall" };
-  return plot({
-    ...FRAME,
-    width,
-    color,
-    x: { ...SHARE, labelAnchor: "center" },
-    y: SHARE,
-    marks: [
-      Plot.line(points, { ...place, stroke: "candidate", strokeWidth: 2 }),
-      Plot.dot(points, { ...place, fill: "candidate", r: 1.8, channels, tip }),
-    ],
-  });
+function chartCard({ title, hint, draw, isList, namesItsBars }, table, color, nameOf, heading) {
+  const frame = element("div", { id: table.role });
+  const key = () => (namesItsBars ? [] : d3.zip(color.domain, color.range));
+  const buttons = !isList && pictureButtons(frame, () => [heading, title], key);
+  const bar = element("div.bar", {}, element("h2", {}, title), element("span.saving", {}, buttons));
+  byId("charts").append(element("section.card", {}, bar, frame, element("p.hint", {}, hint)));
+  return () => fitted(frame)((width) => draw(table.rows, color, width, nameOf));
 }
 
-function calibrationChart(rows, color, width) {
-  const bins = having(rows, "confidence", "right");
-  const place = { x: "confidence", y: "right" };
-  const channels = { candidate: "candidate" };
-  return plot({
-    ...FRAME,
-    width,
-    color,
-    x: { ...SHARE, labelAnchor: "center" },
-    y: { ...SHARE, label: "share right" },
-    r: { range: [2, 9] },
-    marks: [
-      Plot.line([[0, 0], [1, 1]], { stroke: GREY, strokeDasharray: "4 4" }),
-      Plot.line(bins, { ...place, stroke: "candidate" }),
-      Plot.dot(bins, { ...place, fill: "candidate", r: "count", stroke: "white", channels, tip }),
-    ],
-  });
+function advice({ role, rows }, setup) {
+  if (role === "weakest") return element("p.hint", {}, `At the level ${setup.get("accuracy")}.`);
+  if (role !== "levels") return null;
+  return d3
+    .groups(rows, (row) => row.candidate)
+    .map(([candidate, own]) => element("p.verdict", {}, `${candidate}: `, levelToTrust(own)));
 }
 
-function identityChart(rows, color, width) {
-  const bars = { fx: "identity", x: "candidate", y: "hF", fill: "candidate" };
-  return plot({
-    ...FRAME,
-    width,
-    color,
-    fx: { domain: distinct(rows, "identity"), axis: "bottom", label: "identity" },
-    x: { domain: color.domain, axis: null },
-    y: SHARE,
-    marks: [
-      Plot.barY(having(rows, "hF"), { ...bars, channels: { proteins: "proteins" }, tip }),
-      Plot.ruleY([0]),
-    ],
-  });
-}
-
-function confusionList(rows, color, _, nameOf) {
-  const lists = d3.groups(rows, (row) => row.candidate);
-  const each = Math.max(3, Math.floor(MOST_CONFUSIONS / lists.length));
-  const largest = d3.max(rows, (row) => row.count);
-  const line = (row) => {
-    const bar = element("span.fill");
-    const background = colour(color.domain.indexOf(row.candidate));
-    Object.assign(bar.style, { width: percent(row.count, largest), background });
-    return element(
-      "div",
-      { title: `${row.true} → ${row.called}` },
-      element("span.name", {}, nameOf(row.true)),
-      element("span.name", {}, `→ ${nameOf(row.called)}`),
-      element("span.count", {}, whole(row.count)),
-      bar,
-    );
-  };
-  return element(
-    "div.tally.confusions",
-    {},
-    lists.flatMap(([candidate, own]) => [
-      lists.length > 1 && element("h3", {}, candidate),
-      ...own.slice(0, each).map(line),
-    ]),
-  );
-}
-
-function twelveWayChart(rows, _, width) {
-  const variant = (row) =>
-    [row.feature_selection && "feature selection", row.weighted_interpro && "weighted InterPro"]
-      .filter(Boolean)
-      .join(" and ") || (row.feature_selection === null ? "another method" : "plain");
-  const bars = having(rows, "error").map((row) => ({
-    ...row,
-    variant: variant(row),
-    way: `${row.learner}, ${variant(row)}`,
-    term: `${row.term} ${row.name}`,
-  }));
-  const ways = distinct(bars, "way");
-  const means = d3
-    .groups(bars, (bar) => bar.way)
-    .map(([, own]) => ({ ...own[0], error: d3.mean(own, (bar) => bar.error) }));
-  const place = { y: "way", x: "error" };
-  return plot({
-    width,
-    height: 24 * ways.length + 50,
-    marginLeft: Math.min(300, width / 2),
-    marginBottom: 44,
-    color: { ...legend(distinct(bars, "learner")), legend: false },
-    x: { grid: true, percent: true, label: "error (%)", labelArrow: false },
-    y: { domain: ways, label: null, tickSize: 0 },
-    marks: [
-      Plot.barX(means, { ...place, fill: "learner", fillOpacity: 0.55 }),
-      Plot.dot(bars, { ...place, fill: "learner", r: 2.5, channels: { term: "term" }, tip }),
-      Plot.ruleX([0]),
-    ],
-  });
-}
-
-const CHARTS = {
-  curve: {
-    title: "Precision against coverage",
-    hint: "Each point is one threshold. A lower one classifies more proteins, less precisely.",
-    draw: curveChart,
-  },
-  calibration: {
-    title: "Calibration",
-    hint: "On the dashed line, a confidence is the chance of being right; below it, it is too high.",
-    draw: calibrationChart,
-  },
-  identity: {
-    title: "Accuracy by identity of the nearest instance",
-    hint: "The further a protein is from every instance, the harder it is to classify.",
-    draw: identityChart,
-  },
-  confusions: {
-    title: "Commonest confusions",
-    hint: "The true class, the class called in its place, and how often.",
-    draw: confusionList,
-  },
-  twelveWay: {
-    title: "Error of each learner and variant",
-    hint: "A dot is one term, and a bar is the mean of the terms.",
-    draw: twelveWayChart,
-  },
-};
-
-function tableCard({ title, role, columns, rows }) {
+function tableCard(shown, setup, heading) {
+  const { title, role, columns, rows } = shown;
   const values = rows.map((row) => columns.map((column) => row[column]));
   const titles = columns.map((column) => column.replaceAll("_", " "));
   const table = plainTable(titles, values, ROWS_A_PAGE);
   const search = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search" });
+  const sought = element("span.printed");
   search.oninput = () => {
-    const words = searchWords(search);
+    const words = searchWords(search.value);
+    sought.textContent = words.length ? `matching “${search.value.trim()}”` : "";
     table.filter((row) => words.every((word) => cellText(row).toLowerCase().includes(word)));
   };
+  const described = () => [heading, title, sought.textContent].filter(Boolean);
+  const save = element(
+    "span.saving",
+    {},
+    csvButton(() => [columns, ...table.kept], described),
+  );
   const long = rows.length > ROWS_A_PAGE;
   const size = element("span.context", {}, counted(rows.length, "row"));
-  const heading = element("summary", {}, element("h2", {}, title), long && size);
-  const hint = role === "summary" && element("p.hint", {}, SUMMARY_HINT);
-  return element("details.card", { open: !long || role === "twelveWay" }, heading, long && search, table.node, hint);
+  return element(
+    "details.card",
+    { open: !long || [...HEADLINE, "twelveWay"].includes(role) },
+    element("summary", {}, element("h2", {}, title), long && size),
+    save,
+    element("div.above", {}, advice(shown, setup), long && search, sought),
+    table.node,
+    definitions(role),
+  );
 }
 
 start(async () => {
-  const tables = await unpack("data");
+  const tables = await unpack("tables");
+  const withRole = d3.index(
+    tables.filter((each) => each.role),
+    (each) => each.role,
+  );
   const rows = tables.flatMap((table) => table.rows);
-  const color = legend(distinct(having(rows, "candidate"), "candidate"));
+  const color = coloured(distinct(having(rows, "candidate"), "candidate"));
   const names = new Map(having(rows, "class", "name").map((row) => [row.class, row.name]));
   const nameOf = (id) => {
     const name = names.get(id) ?? "";
-    return id.includes(" > ") ? id.split(" > ").at(-1) : id === name ? id : `${id} ${name}`;
+    return id.endsWith(name) ? id : `${id} ${name}`;
   };
+  const heading = byId("subtitle").textContent.trim();
+  const setup = new Map(withRole.get("setup")?.rows.map(({ setting, value }) => [setting, value]));
+  for (const [setting, value] of setup) byId("subtitle").append(` · ${setting}: ${value}`);
 
-  for (const [role, { title, hint, draw }] of Object.entries(CHARTS)) {
-    const table = tables.find((each) => each.role === role);
-    if (!table) continue;
-    const frame = element("div", { id: role });
-    byId("charts").append(
-      element("section.card", {}, element("h2", {}, title), frame, element("p.hint", {}, hint)),
-    );
-    fitted(frame, (width) => draw(table.rows, color, width, nameOf));
-  }
-  for (const table of tables) {
-    if (table.role === "setup") {
-      const facts = table.rows.map(({ setting, value }) => `${setting}: ${cellText(value)}`);
-      byId("subtitle").append(` · ${facts.join(" · ")}`);
-    } else {
-      byId(table.role === "summary" ? "headline" : "tables").append(tableCard(table));
-    }
-  }
+  const card = (table) => tableCard(table, setup, heading);
+  const others = tables.filter(({ role }) => role !== "setup" && !HEADLINE.includes(role));
+  fill(byId("headline"), HEADLINE.flatMap((role) => withRole.get(role) ?? []).map(card));
+  fill(byId("tables"), others.map(card));
+  // A card's width depends on how many there are, so all are placed before any is drawn.
+  Object.entries(CHARTS)
+    .filter(([role]) => withRole.has(role))
+    .map(([role, chart]) => chartCard(chart, withRole.get(role), color, nameOf, heading))
+    .forEach((draw) => draw());
 });

@@ -1,135 +1,106 @@
-// The table of a run's proteins, and the explanation that each row opens.
+// The table of a sample's proteins, with a line for each call.
 
 const SHOWN_CALLS = 3;
-const EVIDENCE_ROWS_A_PAGE = 15;
 
-function readProteins(rows, classes) {
-  return rows.map(([name, description, called, reason, hit, identity], position) => {
-    const calls = called.map(([number, confidence]) => ({ of: classes[number], confidence }));
-    const outcome = calls.length ? CLASSIFIED : reason.split(":")[0];
-    const text = `${name} ${description} ${hit} ${reason}`.toLowerCase();
-    const matching = calls;
-    return { position, name, description, calls, matching, reason, outcome, hit, identity, text };
+/** Reads the rows of `Proteins` in proteins.py. */
+function readProteins({ rows, otherHits }, classes, hits) {
+  return rows.map(([name, description, reason, stored], position) => {
+    const lines = stored.map(([number, confidence, start, end, partial, hit, identity]) => {
+      return { of: classes[number], confidence, start, end, partial, hit: hits[hit], identity };
+    });
+    const calls = lines[0].of ? lines : [];
+    return {
+      ...{ position, name, description, reason, lines, calls, matching: calls },
+      outcome: calls.length ? CLASSIFIED : reason.split(":")[0],
+      text: `${name} ${description} ${reason}`.toLowerCase(),
+      hits: [...lines.map((each) => each.hit), ...(otherHits[position] ?? []).map((n) => hits[n])],
+    };
   });
 }
 
-/** A test of proteins against the filters. It notes in `matching` the calls that pass. */
-function proteinTest({ path, outcome, bin, words }, classes) {
-  const within = path.length > 1 && withDescendants([path.at(-1)]);
-  const passes = (call) => (!within || within.has(call.of)) && (!bin || bin.holds(call.confidence));
-  const sought = words.map((word) => ({
-    word,
-    named: withDescendants(classes.filter((each) => each.text.includes(word))),
-  }));
-  return (protein) => {
-    const { calls, text } = protein;
-    if (outcome && protein.outcome !== outcome) return false;
-    protein.matching = within || bin ? calls.filter(passes) : calls;
-    if ((within || bin) && !protein.matching.length) return false;
-    return sought.every(
-      ({ word, named }) => text.includes(word) || calls.some((call) => named.has(call.of)),
-    );
-  };
-}
+/** The calls that pass the filters. A protein without a class has one line, for its best hit. */
+const linesOf = ({ matching, lines }) => (matching.length ? matching : lines);
+const shownLines = (protein) => linesOf(protein).slice(0, SHOWN_CALLS);
 
-/** A class in context: its top class and, if it has no name, its nearest named ancestor. */
-function callLine({ of: called }) {
+/** What places a class: any that the search found above it, its top class, and a name to go by. */
+function contextOf(called, foundClasses = []) {
   const [, top, ...below] = pathTo(called);
-  const nearestNamed = called.named ? null : below.findLast((each) => each.named);
-  const context = [top !== called && top, nearestNamed].filter(Boolean);
-  const hint = context.map((each) => each.label).join(" › ");
-  return element(
-    "div.call",
-    { title: `${fullName(called)}\n${hint}` },
-    className(called),
-    hint && element("span.context", {}, ` · ${hint}`),
-  );
+  const nearestNamed = !called.named && below.findLast((each) => each.named);
+  const found = new Set(foundClasses.map((each) => each.get(called)));
+  return [...new Set([top, ...found, nearestNamed])]
+    .filter((each) => each && each !== called)
+    .sort((a, b) => a.depth - b.depth)
+    .map((each) => (found.has(each) ? `${each.label} ${each.code}`.trim() : each.label))
+    .join(" › ");
 }
 
-function classCell({ calls, matching, reason }) {
-  if (!calls.length) return element("span.unclassified", {}, reason);
-  const shown = matching.slice(0, SHOWN_CALLS);
-  const more = calls.length - shown.length;
-  return [...shown.map(callLine), more > 0 && element("div.context", {}, `and ${more} more`)];
-}
-
-function confidenceCell({ matching }) {
-  return matching.slice(0, SHOWN_CALLS).map(({ confidence }) => {
-    const gauge = element("span.gauge");
-    gauge.style.setProperty("--filled", percent(confidence, 1));
-    return element("div", {}, gauge, confidence.toFixed(2));
-  });
-}
-
-const PROTEIN_COLUMNS = [
-  { title: "Protein", value: (each) => each.name },
-  { title: "Description", value: (each) => each.description },
-  { title: "Class", value: (each) => each.matching[0]?.of.label, show: classCell },
-  {
-    title: "Confidence",
-    numeric: true,
-    value: (each) => each.matching[0]?.confidence,
-    show: confidenceCell,
-  },
-  { title: "Best hit", value: (each) => each.hit },
-  {
-    title: "Identity",
-    numeric: true,
-    value: (each) => each.identity,
-    show: ({ identity }) => (identity ? d3.format(".0%")(identity) : ""),
-  },
-];
-
-/** Undoes `_without_repeats` in proteins.py for a range of rows. */
-function storedRows(columns, first, length) {
-  const [keys] = columns;
-  const ranks = new Map([...new Set(keys)].map((key, rank) => [key, rank]));
-  return d3
-    .range(first, first + length)
-    .map((at) => columns.map((each) => each[each.length < keys.length ? ranks.get(keys[at]) : at]));
-}
-
-/** Where a table gives a class by its code alone, add its name. */
-function nameClasses(titles, rows, classes) {
-  const at = titles.indexOf("class");
-  if (at < 0 || titles.includes("name")) return;
-  for (const row of rows) {
-    const named = classes.find((each) => each.code === row[at]);
-    if (named?.code) row[at] = fullName(named);
-  }
-}
-
-/** Undoes `_by_column` in proteins.py for one protein. */
-async function explanation(run, { position }) {
-  if (position >= run.explained) {
-    return element("p", {}, `This report has no room for it: use funclass explain ${run.number}.`);
-  }
-  const block = await unpack(`${run.dataId}-block-${Math.floor(position / run.blockSize)}`);
-  const place = position % run.blockSize;
-  const before = block.parts.slice(0, place).flat();
-  const tables = block.parts[place].map(([kind, length]) => {
-    const [title, titles, columns] = block.kinds[kind];
-    const first = d3.sum(before, ([other, rows]) => (other === kind ? rows : 0));
-    const rows = storedRows(columns, first, length);
-    nameClasses(titles, rows, run.classes);
-    const table = plainTable(titles, rows, EVIDENCE_ROWS_A_PAGE);
-    return element("div", {}, element("h3", {}, title), table.node);
-  });
-  return element("div.explanation", {}, element("p", {}, block.summaries[place]), tables);
-}
-
-/** Save the proteins in the table, a row for each call that passes the filters. */
-function saveProteins(proteins, fileName) {
-  // An apostrophe keeps a spreadsheet from running text as a formula.
-  const guarded = (text) => (/^[\s']*[=+\-@]/.test(text) ? `'${text}` : text);
-  const rows = proteins.flatMap(({ name, description, matching, reason, hit, identity }) =>
-    (matching.length ? matching : [{}]).map(({ of: called, confidence }) =>
-      [name, description, called?.id, called?.label, confidence, reason, hit, identity]
-        .map(cellText)
-        .map(guarded),
+function classCell(line, protein) {
+  if (!line.of) return element("span.unclassified", {}, protein.reason);
+  const context = contextOf(line.of, protein.foundClasses);
+  const shown = shownLines(protein);
+  const more = line === shown.at(-1) ? protein.calls.length - shown.length : 0;
+  return [
+    element(
+      "div.call",
+      { title: fullName(line.of) },
+      className(line.of),
+      context && element("span.context", {}, ` · ${context}`),
     ),
+    more > 0 && element("div.context", {}, `and ${more} more`),
+  ];
+}
+
+function confidenceCell({ of: called, confidence }) {
+  if (!called) return "";
+  const gauge = element("span.gauge");
+  gauge.style.setProperty("--filled", percent(confidence, 1));
+  return [gauge, confidence.toFixed(2)];
+}
+
+function residuesCell({ start, end, partial }) {
+  const title = "A fragment: it lacks much of the protein that it matches";
+  return [start && `${start}–${end}`, partial && element("div.partial", { title }, "partial")];
+}
+
+function hitCell(line, protein) {
+  const { foundHit } = protein;
+  const shown = shownLines(protein);
+  const isOther = foundHit && line === shown.at(-1) && shown.every(({ hit }) => hit !== foundHit);
+  return [
+    line.hit.accession,
+    line.hit.name && element("span.context", {}, ` ${line.hit.name}`),
+    isOther && element("div.context", {}, `also hits ${foundHit.accession} ${foundHit.name}`),
+  ];
+}
+
+/** A column with a cell for each call, which sorts by the first that is shown. */
+function callColumn(title, kind, value, showLine, numeric = false) {
+  return { title, kind, numeric, showLine, value: (protein) => value(linesOf(protein)[0]) };
+}
+
+function proteinColumns(proteins) {
+  const identityCell = ({ identity }) => (identity ? d3.format(".0%")(identity) : "");
+  const isDescribed = proteins.some((each) => each.description);
+  const isPlaced = proteins.some((each) => each.calls[0]?.start);
+  return [
+    { title: "Protein", kind: "protein", value: (each) => each.name },
+    isDescribed && { title: "Description", kind: "description", value: (each) => each.description },
+    callColumn("Class", "class", (line) => line.of?.label, classCell),
+    callColumn("Confidence", "confidence", (line) => line.confidence, confidenceCell, true),
+    isPlaced && callColumn("Residues", "residues", (line) => line.start, residuesCell, true),
+    callColumn("Best hit", "hit", (line) => line.hit.accession, hitCell),
+    callColumn("Identity", "identity", (line) => line.identity, identityCell, true),
+  ].filter(Boolean);
+}
+
+/** The proteins for a CSV file: a row for each call that passes the filters. */
+function proteinRows(proteins) {
+  const rows = proteins.flatMap((protein) =>
+    linesOf(protein).map(({ of: called, confidence, hit, identity, start, end, partial }) => [
+      ...[protein.name, protein.description, called?.id, called?.label, confidence, protein.reason],
+      ...[hit.accession, identity, start, end, partial, hit.name],
+    ]),
   );
-  const titles = "query description class name confidence reason best_hit identity".split(" ");
-  const file = new Blob([d3.csvFormatRows([titles, ...rows]), "\n"], { type: "text/csv" });
-  element("a", { href: URL.createObjectURL(file), download: fileName }).click();
+  const titles = "query description class name confidence reason best_hit identity";
+  return [`${titles} start end partial hit_name`.split(" "), ...rows];
 }

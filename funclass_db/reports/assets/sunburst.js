@@ -9,41 +9,36 @@ const RING_EDGES = [
   [HOLE, 124, 200, REACH],
 ];
 const NARROWEST_ARC = 0.004; // radians
-const LINE_HEIGHT = 12;
 
-const ruler = Object.assign(element("canvas").getContext("2d"), { font: "11px Arial, sans-serif" });
-const widthOf = (text) => ruler.measureText(text).width;
+/** A class's subclasses, and then the slice of its proteins that are in none of them. */
+const slicesOf = (parent) => (parent.rest ? [...parent.children, parent.rest] : parent.children);
+const sliceColour = (slice, rank) => (slice.restOf ? GREY : colour(rank));
 
 /**
  * The arcs below the last class of `path`. Children may hold more than their parent between them,
  * as a protein can be in several; they then share its arc in proportion.
  */
-function arcsBelow(path, ring = 0, from = 0, to = 2 * Math.PI, fill = null) {
-  const parent = path.at(-1);
-  const unit = (to - from) / (parent.direct + d3.sum(parent.children, (each) => each.total));
-  return parent.children.flatMap((each, rank) => {
+function arcsBelow(path, ring = 0, from = 0, to = 2 * Math.PI, above = null) {
+  const slices = slicesOf(path.at(-1));
+  const unit = (to - from) / d3.sum(slices, (each) => each.total);
+  return slices.flatMap((each, rank) => {
     const startAngle = from;
     const endAngle = (from += unit * each.total);
     if (endAngle - startAngle < NARROWEST_ARC) return [];
-    const arc = { path: [...path, each], ring, startAngle, endAngle, fill: fill ?? colour(rank) };
+    const paint = above && !each.restOf ? above : sliceColour(each, rank);
+    const arc = { path: [...path, each], ring, startAngle, endAngle, paint };
     if (ring + 1 === RING_EDGES.length) return [arc];
-    return [arc, ...arcsBelow(arc.path, ring + 1, startAngle, endAngle, arc.fill)];
+    return [arc, ...arcsBelow(arc.path, ring + 1, startAngle, endAngle, paint)];
   });
 }
 
-function wrapped(text, width, mostLines) {
-  const lines = [];
-  for (const word of text.split(/[\s_]+/)) {
-    const fits = lines.length && widthOf(`${lines.at(-1)} ${word}`) <= width;
-    if (fits || lines.length === mostLines) lines.push(`${lines.pop()} ${word}`);
-    else lines.push(word);
-  }
-  return lines.map((line) => {
-    if (widthOf(line) <= width) return line;
-    const letters = [...line].slice(0, width / 2); // no letter is narrower than 2 pixels
-    while (letters.length && widthOf(`${letters.join("")}…`) > width) letters.pop();
-    return `${letters.join("")}…`;
-  });
+/** A name without the words that it takes from its parent's, which the ring inside shows. */
+function ownWords(path) {
+  const [parent, { label }] = path.slice(-2);
+  const shared = [parent.label, parent.label.split(",")[0]].find((start) =>
+    label.startsWith(`${start}, `),
+  );
+  return shared ? `…${label.slice(shared.length + 2)}` : label;
 }
 
 /** A wide arc is labelled along the ring, and a narrow one across it. */
@@ -56,57 +51,64 @@ function arcLabel({ path, ring, startAngle, endAngle }, edges) {
   // An arc is narrowest at its inner edge.
   const across = ((endAngle - startAngle) * (inner + radius)) / 2;
   const [width, height] = along ? [straight, thickness - 20] : [thickness - 5, across];
-  const mostLines = Math.min(Math.floor(height / LINE_HEIGHT), 3);
+  const mostLines = Math.min(Math.floor(height / LINE_HEIGHT), 4);
   if (!mostLines || thickness < 3 * LINE_HEIGHT) return [];
   const degrees = ((startAngle + endAngle) * 90) / Math.PI;
   const turn = along ? (degrees > 90 && degrees < 270 ? 180 : 0) : degrees < 180 ? -90 : 90;
-  const lines = wrapped(path.at(-1).label, width, mostLines);
-  return lines.map((text, at) => ({
-    text,
-    transform: `rotate(${degrees}) translate(0, ${-radius}) rotate(${turn})`,
-    y: (at - (lines.length - 1) / 2) * LINE_HEIGHT,
-  }));
+  const name = ownWords(path);
+  const transform = `rotate(${degrees}) translate(0, ${-radius}) rotate(${turn})`;
+  return [{ of: path.at(-1), name, lines: wrapped(name, width, mostLines), transform }];
 }
 
-function sunburst(path, queries, choose) {
-  const chosen = path.at(-1);
+/** A label that is cut is left out if what remains could be read as another arc's name. */
+function unambiguous(labels) {
+  const squeezed = (text) => text.replaceAll(" ", "");
+  return labels.filter(({ of, lines }) => {
+    const cut = lines.findIndex((line) => line.endsWith("…"));
+    const legible = squeezed(lines.slice(0, cut + 1).join("")).slice(0, -1);
+    const isRival = (other) => other.of !== of && squeezed(other.name).startsWith(legible);
+    return cut < 0 || !labels.some(isRival);
+  });
+}
+
+/** The rings around the last class of `path`. If a `marked` slice is given, the others are pale. */
+function sunburst(path, marked, queries, choose) {
+  const middle = path.at(-1);
   const arcs = arcsBelow(path);
   const edges = RING_EDGES[d3.max(arcs, (arc) => arc.ring) ?? 0];
   const describe = (each) =>
-    `${fullName(each)}\n${counted(each.total, "protein")}, ${percent(each.total, queries)} of all`;
+    `${sliceName(each)}\n${counted(each.total, "protein")}, ${percent(each.total, queries)} of all`;
   const shape = d3
     .arc()
     .innerRadius(({ ring }) => edges[ring])
     .outerRadius(({ ring }) => edges[ring + 1]);
-  const svg = d3
-    .create("svg")
-    .attr("viewBox", [-REACH, -REACH, 2 * REACH, 2 * REACH])
-    .attr("role", "img")
-    .attr("aria-label", `The classes within ${chosen.label}`);
+  const paleness = (arc) => (marked && arc.path.at(-1) !== marked ? 0.8 : 0.15 + 0.2 * arc.ring);
+  const frame = [-REACH, -REACH, 2 * REACH, 2 * REACH];
+  const svg = blankChart(frame, `The classes within ${middle.label}`).attr("text-anchor", "middle");
 
-  svg.append("circle").attr("class", "backdrop").attr("r", edges[1]);
   svg
     .selectAll("path")
     .data(arcs)
     .join("path")
     .attr("d", shape)
-    .attr("fill", ({ fill, ring }) => d3.interpolateRgb(fill, "white")(0.15 + 0.2 * ring))
+    .attr("fill", (arc) => d3.interpolateRgb(arc.paint, "white")(paleness(arc)))
+    .attr("stroke", "white")
+    .attr("stroke-width", 0.75)
     .on("click", (_, arc) => choose(arc.path))
     .append("title")
     .text((arc) => describe(arc.path.at(-1)));
-  svg
-    .selectAll("text")
-    .data(arcs.flatMap((arc) => arcLabel(arc, edges)))
-    .join("text")
-    .attr("transform", (line) => line.transform)
-    .attr("y", (line) => line.y)
-    .text((line) => line.text);
+  for (const { lines, transform } of unambiguous(arcs.flatMap((arc) => arcLabel(arc, edges)))) {
+    addLines(svg, lines, 0, 0).attr("transform", transform);
+  }
 
   const centre = svg.append("g").attr("class", "centre");
-  centre.append("circle").attr("r", HOLE);
-  centre.append("title").text(describe(chosen));
-  centre.append("text").attr("class", "total").attr("y", -6).text(whole(chosen.total));
-  centre.append("text").attr("y", 14).text(path.length > 1 ? "↩ back" : "classified");
-  if (path.length > 1) centre.classed("zoomed", true).on("click", () => choose(path.slice(0, -1)));
+  centre.append("circle").attr("r", HOLE).attr("fill", "white");
+  centre.append("title").text(describe(middle));
+  addLines(centre, [whole(middle.total)], 0, -6)
+    .attr("font-size", 21)
+    .attr("font-weight", 600);
+  addLines(centre, [path.length > 1 ? "proteins" : "classified"], 0, 14);
+  const back = marked ? path : path.slice(0, -1);
+  if (back.length) centre.classed("zoomed", true).on("click", () => choose(back));
   return svg.node();
 }
