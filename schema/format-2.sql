@@ -384,6 +384,6 @@ FROM run r JOIN version v ON v.id = r.version_id JOIN base b ON b.id = v.base_id
 
 CREATE VIEW versions AS
 SELECT b.name AS base, v.number AS version, v.instances, v.active, v.negatives, v.origin,
-  v.message, v.created, v.digest
+  v.message, v.created, v.digest, v.author
 FROM version v JOIN base b ON b.id = v.base_id
 WHERE b.name IS NOT NULL;

@@ -1,4 +1,4 @@
-"""A run's library of profiles: opened or recalled, recorded, and used ahead of the method."""
+"""A run's library of profiles: opened or recalled, and used ahead of the method."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from ..evidence.domain_scan import BATCH
 from ..records import PathLike
 from ..results import Submission
 from ..settings import PFAM, Settings
-from ..store import domains, signatures
+from ..store import domains
 from ..store.connection import Store
 from ..support.batching import batched
 
@@ -39,14 +39,6 @@ def opened(settings: Settings, store: Store) -> tuple[Settings, "Library | None"
         return settings, Library(settings.profiles, digest, known)
     library = Library.open(settings.profiles)
     return replace(settings, profiles_digest=library.digest), library
-
-
-def record_library(target: Store, view: BaseView) -> None:
-    """Inside the `writing` that starts the run."""
-    if library := view.domains.library:
-        domains.save_library(target, library.digest, library.signatures)
-        if target is not view.content.store:
-            signatures.copy_to_side_file(target, view.reference.number, view.domains.interpro_of)
 
 
 def scan_ahead(view: BaseView, queries: Iterable[Submission], total: int) -> None:

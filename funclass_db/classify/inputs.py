@@ -101,6 +101,7 @@ class InputReader:
         self._spool, self._content, self._fetch = spool, content, fetch
         self.reference = reference
         self.member_databases = ""
+        self.used_reference = False
 
     def read(self, inputs: Inputs) -> None:
         if inputs.sequences is not None:
@@ -112,6 +113,8 @@ class InputReader:
             self._attach("hits", self._resolved_hits(inputs.hits), inputs.hits, create)
         if inputs.interpro is not None:
             self._attach_domains(inputs.interpro, create)
+        looked_up = inputs.hits is not None or inputs.accessions is not None
+        self.used_reference = looked_up or bool(self.member_databases)
         if not self._spool.count:
             raise InputError("there is no query to classify", next(iter(inputs.paths), None))
 

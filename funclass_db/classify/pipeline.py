@@ -31,11 +31,12 @@ from ..store.connection import Store
 from ..store.content import Content
 from ..store.jobs import job
 from ..store.reference import Reference
+from ..store.signatures import copy_to_side_file
 from ..store.spool import spool
 from ..support.batching import batched
 from ..support.files import as_path
 from ..support.memory import few_collections
-from .domain_sources import opened, record_library, scan_ahead, with_profiles
+from .domain_sources import opened, scan_ahead, with_profiles
 from .hit_names import with_hit_names
 from .inputs import InputReader, Inputs
 from .taxon import checked_taxon, inferred_taxon, stated_taxon, whole_file_of
@@ -76,9 +77,7 @@ def classify(
 ) -> tuple[Store, RunInfo]:
     """The finished run, and the file that holds it."""
     settings, library = opened(_chosen(Settings(), choices), content.store)
-    if library and all(
-        each is None for each in (inputs.sequences, inputs.accessions, inputs.interpro)
-    ):
+    if library and inputs.sequences is None and inputs.hits and not inputs.interpro:
         raise InputError("--profiles scans sequences: give the FASTA file with --hits")
     with spool() as queries:
         reader = InputReader(queries, content, Reference(content.store, snapshot), fetch)
@@ -92,9 +91,7 @@ def classify(
             )
         work = _Work(content, reader.reference, settings, library, how, snapshot)
         work.sequences_file = as_path(inputs.sequences)
-        work.any_snapshot = not settings.member_databases and all(
-            each is None for each in (snapshot, inputs.hits, inputs.accessions)
-        )
+        work.any_snapshot = snapshot is None and not reader.used_reference
         return work.run(queries.submissions, queries.count, queries.digest, str(inputs))
 
 
@@ -151,17 +148,14 @@ class _Work:
                 self.reference = Reference(store)
             queries = partial(queries_for, self.content)
             view = self._view(target, next(iter(queries())))
-            version = self._version_in(target)
-            done = broken.queries if broken else 0
-            scan_ahead(view, islice(queries(), done, None), total - done)
+            version = self._version_in(target, view)  # before anything is scanned into a side file
             self.settings = broken.settings if broken else self._with_taxon(view, queries)
             method = declared(self.settings.method).load()(view, self.settings)
             sources = Sources(view)
             parameters = self._parameters(version, view, method, input_digest)
             if not broken:
-                with work.writing():
-                    record_library(target, view)
-                    run = runs.start_run(work, parameters, source)
+                signatures = self.library.signatures if self.library else ()
+                run = runs.start_run(work, parameters, source, signatures)
             elif runs.parameters_of(target, broken) == parameters:
                 run = runs.take_over(work, broken.number)
             else:
@@ -169,6 +163,7 @@ class _Work:
 
             scheme, done = runs.scheme_of(target, run), run.queries
             try:
+                scan_ahead(view, islice(queries(), done, None), total - done)
                 with closing(self._batches(sources, islice(queries(), done, None))) as batches:
                     progress.report("Classifying", done, total)
                     for batch in batches:
@@ -206,10 +201,12 @@ class _Work:
             domains=DomainSources(self.library, from_interproscan, members, side_file),
         )
 
-    def _version_in(self, target: Store) -> int:
+    def _version_in(self, target: Store, view: BaseView) -> int:
         if target is self.content.store:
             return self.content.version.id
-        return runs.prepare_side_file(target, self.content, self.reference.info)
+        version = runs.prepare_side_file(target, self.content, self.reference.info)
+        copy_to_side_file(target, self.reference.number, view.domains.interpro_of)
+        return version
 
     def _parameters(
         self, version: int, view: BaseView, method: Method, input_digest: str

@@ -83,8 +83,8 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
                 progress.log.info("These were gathered before")
                 return earlier[-1]
             if not earlier:
-                _copy_library(first_path, first, store)
-                run = runs.start_run(work, parameters, f"{len(shards)} gathered: {first.source}")
+                source = f"{len(shards)} gathered: {first.source}"
+                run = runs.start_run(work, parameters, source, _signatures(first_path, first))
         if earlier:  # without the lock, which its owner needs to show that it is alive
             run = runs.take_over(work, earlier[-1].number)
         try:
@@ -95,10 +95,9 @@ def gather(store: Store, paths: Sequence[PathLike]) -> RunInfo:
         return runs.finish_run(work, run.number)
 
 
-def _copy_library(path: PathLike, run: RunInfo, store: Store) -> None:
-    if digest := run.settings.profiles_digest:
-        with closing(Store(path, read_only=True)) as side:
-            domains.save_library(store, digest, domains.library_signatures(side, digest))
+def _signatures(path: PathLike, run: RunInfo) -> tuple[str, ...]:
+    with closing(Store(path, read_only=True)) as side:
+        return domains.library_signatures(side, run.settings.profiles_digest)
 
 
 def _shards_in(path: PathLike) -> list[_Shard]:

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -60,7 +61,8 @@ def _briefly(run: RunInfo) -> tuple[object, ...]:
 
 def _unusual(settings: Settings) -> str:
     defaults = asdict(Settings(method=settings.method))
-    return " ".join(f"{k}={v}" for k, v in asdict(settings).items() if v != defaults[k])
+    shown = asdict(replace(settings, profiles=Path(settings.profiles).name, profiles_digest=""))
+    return " ".join(f"{k}={v}" for k, v in shown.items() if v != defaults[k])
 
 
 def _text(metavar: str, help: str, *names: str) -> Any:

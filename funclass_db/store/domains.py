@@ -24,17 +24,18 @@ class Scan(NamedTuple):
     """The digest of the signatures that were used, unless all were."""
 
 
-def library_id(store: Store, digest: str) -> int | None:
+def _library_id(store: Store, digest: str) -> int | None:
     row = ProfileLibraryRow
     found: int | None = store.scalar(row.select(row.id).where(row.digest == digest))
     return found
 
 
-def save_library(store: Store, digest: str, signatures: Collection[str]) -> None:
-    """Inside the `writing` that stores what refers to it, or gc could free it."""
-    if library_id(store, digest) is None:
-        [terms] = intern_term_lists(store, [tuple(sorted(signatures))]).values()
-        ProfileLibraryRow.create(digest=digest, signatures=terms)
+def save_library(store: Store, digest: str, signatures: Collection[str]) -> int:
+    """Its id. Call it inside the `writing` that stores what refers to it, or gc could free it."""
+    if known := _library_id(store, digest):
+        return known
+    [terms] = intern_term_lists(store, [tuple(sorted(signatures))]).values()
+    return int(ProfileLibraryRow.create(digest=digest, signatures=terms).id)
 
 
 def library_signatures(store: Store, digest: str) -> Terms:
@@ -61,7 +62,7 @@ def _list_ids(store: Store, scan: Scan, sequences: Collection[str]) -> dict[str,
         """SELECT s.digest, l.id FROM sequence s CROSS JOIN domain_list l ON l.sequence_id = s.id
            WHERE +l.library_id = ? AND l.part = ? AND s.digest IN ({})""",
         by_digest,
-        library_id(store, scan.library),
+        _library_id(store, scan.library),
         scan.part,
     )
     return {by_digest[digest]: number for digest, number in found}
@@ -78,7 +79,7 @@ def stored_scans(store: Store, scan: Scan, sequences: Collection[str]) -> dict[s
 def save_scans(store: Store, scan: Scan, found: Mapping[str, Domains]) -> None:
     """Inside `writing`. InterPro ids are left out, as they depend on the snapshot."""
     new = sorted(found.keys() - _list_ids(store, scan, found).keys())
-    sequences, library = intern_sequences(store, new), library_id(store, scan.library)
+    sequences, library = intern_sequences(store, new), _library_id(store, scan.library)
     unmapped = [tuple(each._replace(interpro="") for each in found[s]) for s in new]
     _save(store, [(sequences[each], library, scan.part) for each in new], unmapped)
 

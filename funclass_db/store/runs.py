@@ -1,7 +1,7 @@
 """Runs: listing, starting, resuming, finishing and deleting them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from . import snapshots, versions
 from .connection import Store
 from .content import Content
 from .digests import now
-from .domains import library_id
+from .domains import save_library
 from .jobs import Job, living_owner
 from .models import BaseRow, EntryRow, JobRow, RunRow, SnapshotRow, VersionRow, is_number
 from .schemes import StoredScheme, save_scheme, stored_scheme
@@ -108,7 +108,11 @@ def require_kept(store: Store, version_id: int, snapshot: int) -> None:
         raise InputError(f"an import and gc have done away with snapshot {snapshot}; try again")
 
 
-def start_run(work: Job, parameters: RunParameters, source: str) -> RunInfo:
+def start_run(
+    work: Job, parameters: RunParameters, source: str, signatures: Collection[str]
+) -> RunInfo:
+    """`signatures` are those of its library of profiles, if it has one."""
+    library = parameters.settings.profiles_digest
     with work.writing():
         if not is_side_file(work.store):
             require_kept(work.store, parameters.version_id, parameters.snapshot)
@@ -126,7 +130,7 @@ def start_run(work: Job, parameters: RunParameters, source: str) -> RunInfo:
             called=0,
             started=now(),
             job=work.id,
-            library=library_id(work.store, parameters.settings.profiles_digest),
+            library=save_library(work.store, library, signatures) if library else None,
         )
         return find_run(work.store, started.id)
 

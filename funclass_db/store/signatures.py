@@ -18,8 +18,9 @@ def interpro_of(
 
 
 def copy_to_side_file(side: Store, snapshot: int, pairs: Mapping[str, str]) -> None:
-    """Inside `writing`, so that a run can name its domains' entries without the database."""
-    SignatureRow.delete().where(SignatureRow.since != snapshot).execute()
-    new = pairs.keys() - interpro_of(side, snapshot).keys()
-    rows = [(pairs[each], each, snapshot) for each in sorted(new)]
-    side.insert("signature", "interpro, accession, since", rows)
+    """So that a run can name its domains' entries without the database."""
+    with side.writing():
+        SignatureRow.delete().where(SignatureRow.since != snapshot).execute()
+        new = pairs.keys() - interpro_of(side, snapshot).keys()
+        rows = [(pairs[each], each, snapshot) for each in sorted(new)]
+        side.insert("signature", "interpro, accession, since", rows)

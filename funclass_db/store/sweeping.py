@@ -11,7 +11,7 @@ from typing import Any
 from peewee import SQL, fn
 
 from .. import progress
-from .ancestry import ancestry
+from .ancestry import needed_versions
 from .jobs import Job
 from .models import (
     BackgroundRow,
@@ -109,7 +109,7 @@ def _sweep_versions(work: Job) -> int:
         | VersionRow.id.in_(RunRow.select(RunRow.version))
     )
     with work.writing():
-        needed = work.store.column(ancestry(VersionRow.parent, in_use))
+        needed = needed_versions(work.store, in_use)
         stored = work.store.column(VersionRow.select(VersionRow.id))
         unused = sorted(set(stored) - set(needed), reverse=True)
         # Taken out of their base first, so that nothing new can come to depend on them.

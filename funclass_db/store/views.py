@@ -33,7 +33,7 @@ LEFT JOIN organism o ON o.id = e.organism_id
 LEFT JOIN sequence s ON s.id = e.sequence_id""",
     "versions": """
 SELECT b.name AS base, v.number AS version, v.instances, v.active, v.negatives, v.origin,
-  v.message, v.created, v.digest
+  v.message, v.created, v.digest, v.author
 FROM version v JOIN base b ON b.id = v.base_id
 WHERE b.name IS NOT NULL""",
     "current_labels": """

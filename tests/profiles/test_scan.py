@@ -61,6 +61,11 @@ def test_a_sequence_has_the_same_domains_in_any_company():
     assert together == [found(PFAM, each)[0] for each in SEQUENCES.values()]
 
 
+def test_any_residues_can_be_scanned():
+    odd = "M", "X" * 200, "ABCDEFGHIJKLMNOPQRSTUVWXYZ*" * 3, ENOLASE.replace("C", "U")
+    assert [len(each) for each in found(PFAM, *odd)] == [0, 0, 0, 1]
+
+
 def test_every_form_of_a_library_is_the_same_library(tmp_path):
     (tmp_path / "plain").write_bytes(TEXT)
     (tmp_path / "crlf.hmm").write_bytes(TEXT.replace(b"\n", b"\r\n"))
