@@ -1,6 +1,7 @@
 """Contigs, transcripts, reads and blastx hits, to proteins with their places."""
 
 import gzip
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import pyrodigal
 import pytest
 from Bio.Seq import reverse_complement, translate
 from dna_samples import LEPTOSPIRA, gene_of, leptospira, noise, read, search_among
-from formats_samples import GENBANK, GFF, QUERIES, saved
+from formats_samples import BLAST_XML, GENBANK, GFF, QUERIES, saved
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import MYCOPLASMA, ROOT, mutated, protein, write
@@ -180,6 +181,17 @@ def test_frames_are_joined_across_frameshifts(search, first, second, edits, reve
     assert found.location.end - found.location.start + 1 == len(dna) - len(LEADER)
 
 
+@pytest.mark.parametrize("at", [45, 855])
+@pytest.mark.parametrize("edit", ["", "AC"])
+def test_an_end_too_short_for_a_hit_of_its_own_is_joined_too(at, edit):
+    def long_hits_only(proteins):
+        return [[h for h in hits if h.length > 50] for hits in search_among({"A": A})(proteins)]
+
+    dna = LEADER + GENE[:at] + edit + GENE[at + 1 :]
+    found = sequences(read({"t": dna}, search=long_hits_only))["t"]
+    assert (found[:9], found[-9:]) == (A[:9], A[-9:])
+
+
 def test_each_gene_of_a_record_is_a_query_and_repeats_stay_apart(search):
     dna = LEADER + gene_of(B) + LEADER + "C" + GENE + LEADER + "CC" + GENE
     assert sequences(read({"t": dna}, search=search)) == {"t": A, "t_orf2": A, "t_orf3": B}
@@ -264,6 +276,12 @@ def test_blastx_hits_choose_the_frame_and_become_hits_of_the_protein(tmp_path):
     }
 
 
+def test_blastx_xml_is_refused_as_it_would_put_every_gene_on_one_strand(tmp_path):
+    in_bases = re.sub(r"(?<=query-to>)[0-9]+", "900", BLAST_XML)
+    with pytest.raises(InputError, match="search with -outfmt 6"):
+        read({"g": GENE}, hits=saved(tmp_path, in_bases))
+
+
 def test_blastp_hits_of_genes_in_frame_stay_as_they_are(tmp_path):
     found = read({"g": GENE}, hits=write(tmp_path / "h", blastx_row("g", "A", 1, 300, 1, 300, 500)))
     assert (found.dna, sequences(found), found.hits["g"][0].query_end) == ("genes", {"g": A}, 300)
@@ -274,6 +292,7 @@ def test_blastp_hits_of_genes_in_frame_stay_as_they_are(tmp_path):
     [
         ({"g": A}, "blastx hits: give the DNA"),
         ({"g": GENE[:600]}, "does not fit its 600 bases"),
+        ({"g": GENE, "g/2": GENE}, "two mates are named 'g'"),
         ({"h": GENE}, "none of its query names"),
     ],
 )

@@ -25,6 +25,7 @@ from funclass_db.formats.domains.interproscan import read_interproscan
 from funclass_db.formats.entries.reader import read_entries, recognise
 from funclass_db.formats.files.source import rereadable
 from funclass_db.formats.files.tables import read_accessions
+from funclass_db.formats.genes.reader import open_queries
 from funclass_db.formats.hits.reader import read_hits
 from funclass_db.formats.labels.reader import read_labels
 from funclass_db.formats.schemes.reader import read_scheme
@@ -33,7 +34,16 @@ from funclass_db.formats.sequences.reader import read_sequences
 FASTA = ">sp|P12345|KIN_TEST Kinase OS=X OX=1\nMKV\n>b\nMW\n"
 DNA = ">gene\nATG" + "GCCAAA" * 10 + "TAA\n"
 LABELS = 'Title\naccession,class\nP12345,"A, b > C"\nb1 b2,01.10\n'
+READS = "@r x\nATGGCCAAA\n+\nIIIIIIIII\n@s\nTTTGGC\n+s\n@IIIII\n"
+
+
+def read_queries(path):
+    with open_queries(path, search=lambda frames: [()] * len(frames)) as queries:
+        yield from queries.records
+
+
 GOOD = {
+    read_queries: [DNA, READS, FASTA, samples.GENBANK, samples.GFF],
     read_entries: [samples.FLAT, samples.XML, samples.JSON, samples.TABLE, FASTA],
     read_sequences: [FASTA, DNA, samples.GENBANK, samples.GFF],
     read_labels: [LABELS, "b1\tA\nb2\tB\nb3\n", samples.GAF, samples.GPAD],

@@ -31,6 +31,8 @@ class AlignedGene(NamedTuple):
     """In the order in which they are read, a new one after each frameshift, without the stop."""
     has_start: bool
     has_stop: bool
+    chain: tuple[Alignment, ...] = ()
+    """The alignments that show it, in order."""
 
     @property
     def extent(self) -> Stretch:
@@ -93,7 +95,7 @@ def _gene(frames: Frames, chain: Sequence[Alignment]) -> AlignedGene:
     # An aligner may take in the final stop.
     last_codon = parts[-1]._replace(start=parts[-1].end - 3, end=parts[-1].end - 3)
     parts[-1] = parts[-1]._replace(end=frames.between_stops(last_codon).end)
-    return AlignedGene(tuple(parts), has_start, parts[-1].end + 3 <= frames.length)
+    return AlignedGene(tuple(parts), has_start, parts[-1].end + 3 <= frames.length, tuple(chain))
 
 
 def _in_turn(chain: Sequence[Alignment]) -> Iterator[Stretch]:

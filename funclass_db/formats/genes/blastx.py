@@ -9,8 +9,11 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from ...errors import InputError
-from ...records import Hit, SequenceRecord
+from ...records import Hit, PathLike, SequenceRecord
 from ..entries.identifiers import short_names
+from ..files.source import open_source
+from ..files.xml_records import root_tag
+from ..hits.reader import read_hits
 from .aligned import AlignedGene, Alignment, continues
 from .frames import Stretch
 from .transcripts import Transcript, frames_of, transcript
@@ -18,7 +21,16 @@ from .transcripts import Transcript, frames_of, transcript
 QueryHits = tuple[str, list[Hit]]
 
 
-def are_in_bases(queries: Iterable[QueryHits]) -> bool:
+def is_blastx(path: PathLike) -> bool:
+    if not _are_in_bases(read_hits(path)):
+        return False
+    with open_source(path) as source:
+        if root_tag(source):  # its positions always rise, and the hits do not keep its frames
+            raise source.error("blastx's XML cannot be used with the DNA; search with -outfmt 6")
+    return True
+
+
+def _are_in_bases(queries: Iterable[QueryHits]) -> bool:
     """Whether the first alignment that shows it covers about three letters a column."""
     for _, hits in queries:
         for hit in hits:
@@ -81,11 +93,14 @@ class Blastx:
         self._given, self._converted, self._code, self._path = given, converted, code, path
 
     def transcripts(self, records: Iterable[SequenceRecord]) -> Iterator[Transcript]:
-        matched = False
+        matched, last_with_hits = False, None
         for record in records:
             spellings = record.name, f"lcl|{record.name}", *short_names(record.name)
             hits = next(filter(None, map(self._given.of, spellings)), [])
-            matched |= bool(hits)
+            if not hits and record.name == f"{last_with_hits}/2":
+                cause = f"two mates are named '{last_with_hits}'; give reads distinct names"
+                raise InputError(f"{cause}, and search again", self._path)
+            matched, last_with_hits = matched or bool(hits), record.name if hits else None
             frames = frames_of(record, self._code)
             found = [self._alignment(each, record) for each in hits] if frames.length else []
             read = transcript(record, frames, found)

@@ -18,15 +18,10 @@ from ..hits.reader import read_hits
 from ..sequences.fasta import fasta_records, is_fasta
 from ..sequences.fastq import fastq_records, is_fastq
 from ..sequences.reader import entry_proteins
-from ..sequences.residues import (
-    among_proteins,
-    dna_among,
-    peek,
-    tidied,
-)
+from ..sequences.residues import among_proteins, dna_among, peek, tidied
 from ..sequences.translation import MYCOPLASMA_CODE, STANDARD_CODE, check_code, code_advice
 from . import survey
-from .blastx import Blastx, QueryHits, are_in_bases, hit_file
+from .blastx import Blastx, QueryHits, hit_file, is_blastx
 from .prodigal import called_genes, gene_finder
 from .transcripts import Search, as_gene, is_translatable, proteins_of, searched_transcripts
 
@@ -78,7 +73,7 @@ def open_queries(
         reader = _Reader(stack, dna, genetic_code, search if hits is None else None, threads)
         if hits is not None:
             hits = stack.enter_context(rereadable(hits))
-            reader.blastx = hits if are_in_bases(read_hits(hits)) else None
+            reader.blastx = hits if is_blastx(hits) else None
         if isinstance(sequences, str | OsPath):
             queries = reader.of_file(stack.enter_context(rereadable(sequences)), contigs)
         elif contigs is None:

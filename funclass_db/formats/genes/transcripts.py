@@ -24,6 +24,7 @@ from ..sequences.translation import (
 )
 from .aligned import AlignedGene, Alignment, aligned_genes
 from .frames import Frames, Stretch
+from .shifted_ends import Splice, splices
 
 Search = Callable[[Sequence[str]], Sequence[Sequence[Hit]]]
 
@@ -118,33 +119,42 @@ def searched_transcripts(
         yield from _searched(batch, code, search)
 
 
+class _Probe(NamedTuple):
+    """A stretch of one frame, to be searched."""
+
+    stretch: Stretch
+
+    def residues(self, frames: Frames) -> str:
+        return frames.residues(self.stretch)
+
+    def alignments(self, hits: Sequence[Hit]) -> list[Alignment]:
+        strand, at, _ = self.stretch
+        return [
+            Alignment(Stretch(strand, at + 3 * hit.query_start - 3, at + 3 * hit.query_end), hit)
+            for hit in hits
+            if hit.query_start
+        ]
+
+
 def _searched(batch: Sequence[SequenceRecord], code: int, search: Search) -> list[Transcript]:
     read = [transcript(each, frames_of(each, code), ()) for each in batch]
     found: list[list[Alignment]] = [[] for _ in batch]
-    for stretches in (_unless_whole, _unexplained):
-        asked = [(n, stretch) for n, each in enumerate(read) for stretch in stretches(each)]
-        if not asked:
-            continue
-        queries = [read[n].frames.residues(stretch).replace("*", "X") for n, stretch in asked]
-        for (n, (strand, start, _)), hits in zip(asked, search(queries), strict=True):
-            found[n] += [
-                Alignment(
-                    Stretch(strand, start + 3 * h.query_start - 3, start + 3 * h.query_end), h
-                )
-                for h in hits
-                if h.query_start
-            ]
+    for probes in (_six_frames, _unexplained, _shifted_ends):
+        asked = [(n, probe) for n, each in enumerate(read) for probe in probes(each)]
+        queries = [probe.residues(read[n].frames).replace("*", "X") for n, probe in asked]
+        for (n, probe), hits in zip(asked, search(queries) if queries else (), strict=True):
+            found[n] += probe.alignments(hits)
         for n in {n for n, _ in asked}:
             read[n] = transcript(batch[n], read[n].frames, found[n])
     return read
 
 
-def _unless_whole(each: Transcript) -> list[Stretch]:
+def _six_frames(each: Transcript) -> list[_Probe]:
     is_whole = bool(each.genes) and each.genes[0].has_stop
-    return [] if is_whole else [frame for frame in each.frames.whole() if frame.length > 0]
+    return [] if is_whole else [_Probe(s) for s in each.frames.whole() if s.length > 0]
 
 
-def _unexplained(each: Transcript) -> list[Stretch]:
+def _unexplained(each: Transcript) -> list[_Probe]:
     """Long open frames beside the genes, whose hits those of a gene may have crowded out."""
     spans = [each.frames.span(gene.extent) for gene in each.genes]
     if not spans or each.frames.length - sum(end - start for start, end in spans) < 3 * _LONG_FRAME:
@@ -154,7 +164,11 @@ def _unexplained(each: Transcript) -> list[Stretch]:
         return sum(max(min(end, high) - max(start, low), 0) for low, high in spans)
 
     stretches = each.frames.open_stretches(_LONG_FRAME)
-    return [s for s in stretches if shared(*each.frames.span(s)) < s.length / 2]
+    return [_Probe(s) for s in stretches if shared(*each.frames.span(s)) < s.length / 2]
+
+
+def _shifted_ends(each: Transcript) -> list[Splice]:
+    return [splice for gene in each.genes for splice in splices(each.frames, gene)]
 
 
 def proteins_of(transcripts: Iterable[Transcript], name: str) -> Iterator[SequenceRecord]:

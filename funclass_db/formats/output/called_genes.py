@@ -14,8 +14,8 @@ from ..genomes.qualifiers import Annotator, Qualifiers, ascii_line, flat_lines, 
 from ..sequences.translation import MYCOPLASMA_CODE, STANDARD_CODE, reverse_complement, translate
 
 _PLAIN_IN_SEQID = ":^*$@!+?|"
-_ENDS = 3
-"""Residues at one end or the other that show a frameshifted gene to be on this DNA."""
+_WORD = 5
+"""Residues. Most words of a frameshifted protein stand in one of the frames of its DNA."""
 
 
 class CalledGene(NamedTuple):
@@ -39,36 +39,47 @@ class CalledGenes(NamedTuple):
             if contig.name not in seen:
                 seen.add(contig.name)
                 genes = sorted(self.by_contig.get(contig.name, ()), key=lambda each: each.location)
-                yield contig, [(each, self._qualifiers(each, contig)) for each in genes]
+                code = self.code or _code_of_contig(genes, contig.sequence)
+                yield contig, [(each, self._qualifiers(each, contig, code)) for each in genes]
         if missing := self.by_contig.keys() - seen:
             raise InputError(f"has no contig '{min(missing)}', on which genes lie", self.path)
 
-    def _qualifiers(self, gene: CalledGene, contig: SequenceRecord) -> Qualifiers:
-        if not (own := _reading(gene, contig.sequence, self.code)):
+    def _qualifiers(self, gene: CalledGene, contig: SequenceRecord, code: int) -> Qualifiers:
+        if not (own := _reading(gene, contig.sequence, code)):
             cause = f"this is not the DNA in which {gene.name} was found"
             raise InputError(cause, self.path, contig.line)
         return [("locus_tag", gene.name), *own, *self.annotator(gene.name, own)]
 
 
-def _reading(gene: CalledGene, contig: str, code: int | None) -> Qualifiers:
-    """The qualifiers by which its DNA gives its protein. None, if it is not this DNA's."""
-    place, protein = gene.location, gene.protein
-    if place.end > len(contig):
-        return []
+def _code_of_contig(genes: Sequence[CalledGene], contig: str) -> int:
+    """In a metagenome, Prodigal chose it. Only Mycoplasma's lets a gene run through TGA."""
+    runs_through = any("*" in translate(_codons(each, contig), STANDARD_CODE) for each in genes)
+    return MYCOPLASMA_CODE if runs_through else STANDARD_CODE
+
+
+def _codons(gene: CalledGene, contig: str) -> str:
+    """Its bases as they are read, less the stop."""
+    place = gene.location
     dna = contig[place.start - 1 : place.end]
-    dna = (dna if place.strand == 1 else reverse_complement(dna))[
+    return (dna if place.strand == 1 else reverse_complement(dna))[
         : None if place.lacks_stop else -3
     ]
-    for table in [code] if code else [STANDARD_CODE, MYCOPLASMA_CODE]:
-        residues = translate(dna, table)
-        pairs = zip(residues[1:], protein[1:], strict=False)
-        if len(dna) == 3 * len(protein) and all(a == b or b == "X" for a, b in pairs):
-            stops = (_read_through(place, each.start()) for each in re.finditer(r"\*", residues))
-            return [("transl_table", str(table)), *stops]
-    table = code or STANDARD_CODE
-    first, last = (translate(each, table) for each in (dna[3:][: 3 * _ENDS], dna[-3 * _ENDS :]))
-    if protein[1:].startswith(first) or protein.endswith(last):
-        return [("transl_table", str(table)), ("pseudo", ""), ("note", "frameshifted")]
+
+
+def _reading(gene: CalledGene, contig: str, code: int) -> Qualifiers:
+    """The qualifiers by which its DNA gives its protein; none if this DNA does not."""
+    protein, dna, table = gene.protein, _codons(gene, contig), ("transl_table", str(code))
+    if gene.location.end > len(contig):
+        return []
+    residues = translate(dna, code)
+    pairs = zip(residues[1:], protein[1:], strict=False)
+    if len(dna) == 3 * len(protein) and all(a == b or b == "X" for a, b in pairs):
+        stops = re.finditer(r"\*", residues)
+        return [table, *(_read_through(gene.location, each.start()) for each in stops)]
+    frames = " ".join(translate(dna[shift:], code) for shift in range(3)).replace("*", "X")
+    words = [protein[at : at + _WORD] for at in range(1, len(protein), _WORD)]
+    if sum(each not in frames for each in words) <= max(_WORD, len(words) / 2):
+        return [table, ("pseudo", ""), ("note", "frameshifted")]
     return []
 
 
