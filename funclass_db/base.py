@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TextIO, Unpack
 
 from .errors import InputError
-from .records import Cutoff, Instance, PathLike
+from .records import Cutoff, Hit, Instance, PathLike
 from .results import ClassCount, count_classes
 from .run import Run
 from .scheme import Scheme
@@ -14,12 +14,13 @@ from .store import versions
 from .store.committing import LeftOut
 from .store.connection import Store
 from .store.content import Content
-from .support.files import as_path
+from .store.senders import warn_of_other_reference
 from .training.differences import Difference, Summary, differences
 from .training.labels import Label, labels_in
 
 if TYPE_CHECKING:
     from .classify.inputs import Accessions, Sequences
+    from .training.events import Event
 
 
 class Base:
@@ -48,6 +49,11 @@ class Base:
 
     def __repr__(self) -> str:
         return f"<Base {self}, {self.info.instances} instances>"
+
+    def _repr_html_(self) -> str:
+        from .training.notebook import base_html
+
+        return base_html(self.info, self.class_counts())
 
     @property
     def name(self) -> str:
@@ -143,6 +149,8 @@ class Base:
 
         if fetch and snapshot is not None:
             raise InputError("--fetch adds to the newest snapshot, so it cannot go with --snapshot")
+        if snapshot is None:
+            warn_of_other_reference(self._content)
         inputs = Inputs(sequences=sequences, hits=hits, accessions=accessions, interpro=interpro)
         how = Execution(threads, resume, side_file, self._unversioned)
         download = None
@@ -155,18 +163,35 @@ class Base:
         return Run(self._store.close_with_this(store), info, filter(None, read))
 
     def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
-        """Write this version to `output`, a file or a stream, for `Database.import_base`.
+        """Write this version to `output`, a file or a stream.
 
-        `format`: the paper's "text", or a "db" of its own, which a .db or .sqlite file gets by
-            default.
+        `format`: "db", a database with the log, the tags and all that predictions depend on;
+            "small", the same with only the instances as its reference; the paper's "text"; or
+            "fasta", which trains again. By default a stream or a .txt, .tsv, .tab or .csv file gets
+            text, a .faa, .fa, .fasta or .pep file FASTA, and any other a database.
         """
-        from .training.interchange import export_database, export_text
+        from .training.exporting import export_base
 
-        path = as_path(output)
-        format = format or ("db" if str(path).endswith((".db", ".sqlite")) else "text")
-        if format == "text":
-            export_text(self._content, output)
-        elif format == "db" and path:
-            export_database(self._content, path)
-        else:
-            raise InputError("a base goes out as `text`, or as `db` into a file")
+        export_base(self._content, output, format)
+
+    def search(
+        self, sequences: "Sequences", *, sensitive: bool = False, threads: int | None = None
+    ) -> Iterator[tuple[str, tuple[Hit, ...]]]:
+        """Each query's name and its hits among the instances, best first. Nothing is stored.
+
+        `sequences`, `sensitive`, `threads`: as for `Database.search`.
+        """
+        from .classify.search_only import search_instances
+
+        return search_instances(self._content, sequences, sensitive, threads)
+
+    def history(self, *, protein: str | None = None, class_id: str | None = None) -> list["Event"]:
+        """Who changed one thing, when and why, up to this version; the newest first.
+
+        `protein`: an accession, or another name that fits one entry.
+        `class_id`: a class: its edits, and the labels in it or below it. With `protein`, only
+            that protein's.
+        """
+        from .training.events import events
+
+        return events(self._content, protein, class_id)

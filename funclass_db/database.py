@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from .evaluation.evaluate import EvaluationOptions
     from .evaluation.results import Evaluation
     from .reference.importing import ImportReport
-    from .training.history import OnConflict
     from .training.inputs import Labels
+    from .training.merging.conflicts import OnConflict
     from .training.request import TrainOptions
     from .training.review_sheet import SheetRow
 
@@ -84,7 +84,8 @@ class Database:
     ) -> "ImportReport":
         """Cache entries as a new snapshot of the reference, all or nothing.
 
-        `paths`: entries in any UniProt format or FASTA, interpro2go, GO or ENZYME files.
+        `paths`: entries in any UniProt format or FASTA, interpro2go, InterPro's
+            `interpro.xml`, GO or ENZYME files.
         `full`: they are a whole Swiss-Prot release, so the reviewed entries that it lacks are
             retired.
         `release`: a name for the release, kept with the snapshot.
@@ -147,20 +148,25 @@ class Database:
     ) -> Base:
         """Set the classes of some proteins in the base `name`, which is made if it is new.
 
-        `labels`: a file, or a dict of protein to a class, a list of classes, or None for no class.
+        `labels`: a file, a folder or a list of them, as `funclass train` takes; a DataFrame; or a
+            dict or Series of protein to a class, a list of classes, or a missing value for none.
 
         The `options` are:
 
         `source`: "ec", "go" or "location", to take the labels from the cached entries instead.
-        `scheme`: the classes, as a file, a `Scheme`, or "go" or "ec" for a cached one. Without
-            labels, it moves the base to that scheme.
+            What curators have corrected, removed or reviewed stays.
+        `scheme`: the classes, as a file, a list of files, a `Scheme`, or "go" or "ec" for a cached
+            one. Without labels, it moves the base to that scheme.
         `sequences`: proteins that are not cached, as a file, SeqRecords, or a dict by name.
         `background`: in the same forms, a proteome that is mostly outside the base's classes, from
             which calibration learns their edge; "none" removes it. It needs no labels.
         `add`: keep the proteins' old classes too.
-        `replace`: drop every other instance.
+        `replace`: start over: drop every other instance, and what curators have decided.
         `strict`: refuse the labels if any row must be left out.
-        `column`: the title or number of the file's column of classes.
+        `lenient`: train even if most rows must be left out.
+        `column`: the title or number of the column of classes; a list makes a path of several.
+        `protein_column`: the title or number of the column that names the proteins.
+        `class_pattern`: a regular expression that finds the classes in FASTA headers.
         `evidence`: the GO evidence codes to learn from, "experimental" or "all".
         `keep_indirect`: also learn "protein binding", contributes_to and colocalizes_with.
         `words`: a word collection. Without labels, it moves the base to that collection.
@@ -217,15 +223,19 @@ class Database:
         return self._made(refresh(self._store, name, message))
 
     def merge(
-        self, name: str, *sources: str, on_conflict: "OnConflict" = "union", message: str = ""
+        self, name: str, *sources: str, on_conflict: "OnConflict" = None, message: str = ""
     ) -> Base:
-        """Join the versions `sources` into the base `name`, which is made if it is new.
+        """Bring into the base `name` what the versions `sources` changed since it parted from them.
 
-        `on_conflict`: for a protein whose classes differ, keep their "union", keep the "first", or
-            "refuse" to merge.
+        The base is made if it is new.
+
+        `on_conflict`: where both sides changed one thing differently, keep the "first", the "last"
+            or the "union" of a protein's classes, or "refuse" to merge; or a function that is given
+            each `Conflict` and returns one of the first three. By default the merge is refused,
+            but unrelated bases give a protein the union of its classes.
         `message`: a note for the log.
         """
-        from .training.history import merge
+        from .training.merging.merge import merge
 
         return self._made(merge(self._store, name, sources, on_conflict, message))
 
@@ -280,18 +290,28 @@ class Database:
         return self._made(set_cutoff(self._store, name, label, cutoff, message))
 
     def import_base(
-        self, path: PathLike, name: str | None = None, *, base: str | None = None, message: str = ""
+        self,
+        path: PathLike,
+        name: str | None = None,
+        *,
+        base: str | None = None,
+        reference: bool = False,
+        message: str = "",
     ) -> Base:
-        """Take in, as a new base, what `Base.export` wrote or a base of another database.
+        """Take in what `Base.export` wrote, or a base of another database with its log and tags.
+
+        Later versions of a base that is here already continue it.
 
         `path`: the text or the database.
-        `name`: the new base's; by default the text file's, or the one that it has in the database.
+        `name`: the base's here; by default the text file's, or the one that it has in the database.
         `base`: which version to take from a database; needed if that holds several bases.
+        `reference`: import its reference too, as a full release. A database that has no reference
+            of its own does so anyway.
         `message`: a note for the log.
         """
-        from .training.interchange import import_base
+        from .training.importing import import_base
 
-        return self._made(import_base(self._store, path, name, base, message))
+        return self._made(import_base(self._store, path, name, base, reference, message))
 
     def compact(self, name: str, **options: Unpack["CompactionOptions"]) -> "Compaction":
         """Set aside the instances that IB3 finds redundant or noisy, as a new version of `name`.
@@ -323,6 +343,8 @@ class Database:
         `organism`: the one taxon to leave out. It implies the split "organism".
         `test`: labels of other proteins to test on, in place of a split.
         `sequences`, `interpro`: those proteins' own data, where they are not cached.
+        `profiles`: a library of HMMER profiles to scan the tested proteins with, as in
+            `Base.classify`.
         `sample`: the most proteins to test.
         `seed`: for every random choice.
         `shuffle`: deal the labels out at random first, as a control.

@@ -1,7 +1,8 @@
 """Commands that show bases and their history."""
 
+from operator import attrgetter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,9 +13,12 @@ from ..training.labels import Label
 from .app import Output, TableFormat, VersionName, checked_output, command, database
 from .terminal import show, wants_table
 
+if TYPE_CHECKING:
+    from ..training.events import Event
+
 _VERSION_COLUMNS = (
     *("base", "version", "instances", "active", "negatives"),
-    *("origin", "message", "created", "tags"),
+    *("origin", "message", "created", "tags", "author"),
 )
 
 
@@ -31,27 +35,63 @@ def bases(format: TableFormat = None, output: Output = None) -> None:
 
 
 @command()
-def log(base: VersionName, format: TableFormat = None, output: Output = None) -> None:
-    """List a base's versions, newest first.
+def log(
+    base: VersionName,
+    protein: Annotated[
+        str | None, typer.Option("--protein", metavar="P", help="The changes to this protein.")
+    ] = None,
+    label: Annotated[
+        str | None,
+        typer.Option("--class", metavar="C", help="The changes to this class, and to its labels."),
+    ] = None,
+    format: TableFormat = None,
+    output: Output = None,
+) -> None:
+    """List a base's versions, or who changed a protein or a class and why, newest first.
 
     \b
-    Example:
+    Examples:
       funclass log riley
+      funclass log riley --protein P0A6P7
+      funclass log riley --class "Protein folding"
     """
     with database() as db:
-        _show_versions(db.log(base), format, output)
+        if protein is None and label is None:
+            _show_versions(db.log(base), format, output)
+        else:
+            _show_events(db.base(base).history(protein=protein, class_id=label), format, output)
 
 
 def _show_versions(versions: list[VersionInfo], format: str | None, output: Path | None) -> None:
     if not wants_table(format, output):
-        rows = (each[: len(_VERSION_COLUMNS)] for each in versions)
+        rows = map(attrgetter("base", "number", *_VERSION_COLUMNS[2:]), versions)
         show(_VERSION_COLUMNS, rows, format, checked_output(output))
         return
     brief = (
-        (" ".join([str(v), *v.tags]), v.instances, v.active, v.origin, v.message, v.created[:10])
+        (" ".join([str(v), *v.tags]), v.instances, v.active, v.origin, v.message, _stamp(v))
         for v in versions
     )
-    show(("version", "instances", "active", "origin", "message", "date"), brief, format, None)
+    show(("version", "instances", "active", "origin", "message", "made"), brief, format, None)
+
+
+def _show_events(events: "list[Event]", format: str | None, output: Path | None) -> None:
+    from ..training.events import Event
+
+    if not wants_table(format, output):
+        show(Event._fields, events, format, checked_output(output))
+        return
+    brief = (
+        (
+            *(f"{e.base}@{e.version}", _stamp(e), f"{e.protein} {e.change}".strip()),
+            *(e.before, e.after, tuple(filter(None, [e.note, e.message])) or e.origin),
+        )
+        for e in events
+    )
+    show(("version", "made", "change", "before", "after", "why"), brief, format, None)
+
+
+def _stamp(made: "VersionInfo | Event") -> str:
+    return f"{made.created[:10]} {made.author}".strip()
 
 
 @command()

@@ -1,9 +1,12 @@
 """Commands that make a base's next version from versions that exist."""
 
-from typing import Annotated, Literal
+import sys
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ..errors import InputError
 from .app import (
     BaseName,
     Message,
@@ -12,7 +15,10 @@ from .app import (
     database,
 )
 from .changes import tell_change
-from .terminal import say
+from .terminal import ask, say
+
+if TYPE_CHECKING:
+    from ..training.merging.conflicts import Choice, Conflict
 
 
 @command()
@@ -98,19 +104,50 @@ def merge(
     base: BaseName,
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE[@V]", show_default=False)],
     on_conflict: Annotated[
-        Literal["union", "first", "refuse"],
-        typer.Option(help="What to do where a protein's classes differ."),
-    ] = "union",
+        Literal["ask", "first", "last", "union", "refuse"] | None,
+        typer.Option(
+            help="Where both sides changed one thing differently [default: ask on a terminal, else"
+            " refuse; between unrelated bases, the union of a protein's classes]."
+        ),
+    ] = None,
     message: Message = "",
 ) -> None:
-    """Join bases that share a scheme into BASE, new or not.
+    """Bring other bases' changes into BASE, new or not.
+
+    What a branch or a colleague's copy has changed since it parted from BASE comes across:
+    labels, removals, class edits and cut-offs. Unrelated bases are joined.
 
     \b
-    Example:
+    Examples:
+      funclass merge riley riley-trial
       funclass merge bacteria ecoli bsubtilis
     """
+    from ..training.merging.conflicts import ConflictError
+
     with database() as db:
-        tell_change(db.merge(base, *sources, on_conflict=on_conflict, message=message))
+        merged = partial(db.merge, base, *sources, message=message)
+        try:
+            tell_change(merged(on_conflict=_ask if on_conflict == "ask" else on_conflict))
+        except ConflictError:
+            if on_conflict or not sys.stdin.isatty():
+                raise
+            tell_change(merged(on_conflict=_ask))
+
+
+def _ask(conflict: "Conflict") -> "Choice":
+    choices: dict[str, Choice] = {"first": "first", "last": "last"}
+    if conflict.kind == "meaning":
+        choices = {"both": "union"}
+    elif conflict.kind == "protein":
+        choices["both"] = "union"
+    say(str(conflict), always=True)
+    while True:
+        answer = ask(f"Keep {' or '.join(choices)} (q: stop) >")
+        if answer is None or answer.lower() == "q":
+            raise InputError("stopped, so nothing was merged")
+        for word, choice in choices.items():
+            if answer and word.startswith(answer.lower()):
+                return choice
 
 
 @command("import-base")
@@ -120,13 +157,21 @@ def import_base(
     base: Annotated[
         str | None, typer.Option(metavar="BASE[@V]", help="Which base, if the file holds several.")
     ] = None,
+    reference: Annotated[
+        bool,
+        typer.Option(
+            "--reference", help="Import its reference over yours, as a full release would be."
+        ),
+    ] = False,
     message: Message = "",
 ) -> None:
     """Take in an exported base: text, or a database file.
+
+    A database brings its log and tags, and later versions of a base continue it.
 
     \b
     Example:
       funclass import-base colleague.db --as theirs
     """
     with database(create=True) as db:
-        tell_change(db.import_base(file, name, base=base, message=message))
+        tell_change(db.import_base(file, name, base=base, reference=reference, message=message))

@@ -26,7 +26,7 @@ def import_(
     ] = False,
     release: Annotated[str, typer.Option(metavar="TEXT", help="The release, for the record.")] = "",
 ) -> None:
-    """Cache entries, interpro2go, GO or ENZYME files.
+    """Cache entries, interpro2go, interpro.xml, GO or ENZYME files.
 
     Entries come in any UniProt format or as FASTA, compressed or not.
 
@@ -96,6 +96,10 @@ def snapshots(format: TableFormat = None, output: Output = None) -> None:
 @command()
 def search(
     fasta: Annotated[str, typer.Argument(metavar="FASTA", show_default=False)],
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="BASE[@V]", help="Search this base's proteins, not the reference."),
+    ] = None,
     output: Output = None,
     sensitive: Sensitive = False,
     threads: Threads = None,
@@ -103,14 +107,16 @@ def search(
     """Run the built-in search alone, as 12-column BLAST tabular.
 
     \b
-    Example:
+    Examples:
       funclass search proteome.faa -o hits.tsv
+      funclass search proteome.faa --base toxins
     """
     from ..formats.output.blast import tabular_lines
 
     path: Path | None = checked_output(output, fasta)
     with database() as db:
-        lines = tabular_lines(db.search(fasta, sensitive=sensitive, threads=threads))
+        searched = db if base is None else db.base(base)
+        lines = tabular_lines(searched.search(fasta, sensitive=sensitive, threads=threads))
         if path:
             with text_file(path) as out:
                 out.writelines(lines)

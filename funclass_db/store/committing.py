@@ -82,11 +82,11 @@ class Draft:
         self.unstored[digest] = entry
         return Revision(_UNSTORED, digest)
 
-    def sequences(self, store: Store, members: Iterable[StoredInstance]) -> dict[Revision, str]:
-        """Of the revisions that these pin, stored or not."""
+    def entries(self, store: Store, members: Iterable[StoredInstance]) -> dict[Revision, Entry]:
+        """The revisions that these pin, stored or not."""
         revisions = {each.revision for each in members}
         stored = load_entries(store, {each.id for each in revisions} - {_UNSTORED})
-        return {r: (stored.get(r.id) or self.unstored[r.digest]).sequence for r in revisions}
+        return {each: stored.get(each.id) or self.unstored[each.digest] for each in revisions}
 
     def change(self, before: StoredInstance | None, after: StoredInstance | None) -> None:
         """Note a change, unless it is none."""
@@ -100,10 +100,7 @@ class Draft:
     @property
     def records_a_decision(self) -> bool:
         """Whether it is worth a version even with its parent's content."""
-        return bool(self.links.merged) or any(
-            not (before and after) or before.curated != after.curated
-            for _, before, after, _ in self.changes
-        )
+        return bool(self.links.merged) or any(each.is_decision for each in self.changes)
 
 
 class Committed(NamedTuple):

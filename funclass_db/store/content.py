@@ -62,6 +62,11 @@ class Change(NamedTuple):
     excluded: bool = False
     """It is no instance afterwards because a curator removed it."""
 
+    @property
+    def is_decision(self) -> bool:
+        """Whether it changes what a curator has said, which a version's digest does not show."""
+        return not (self.before and self.after) or self.before.curated != self.after.curated
+
 
 class UncachedInstance(NamedTuple):
     sequence_digest: bytes
@@ -236,9 +241,9 @@ class Content:
         sql = "SELECT accession FROM instance WHERE version_id IN ({})"
         return {accession for (accession,) in self.store.rows_in(sql, apart)}
 
-    def changes_to(self, other: "Content") -> list[Change]:
-        """What differs in the other."""
-        touched = self.may_differ(other)
+    def changes_to(self, other: "Content", accessions: set[str] | None = None) -> list[Change]:
+        """What differs in the other, among these proteins or all."""
+        touched = self.may_differ(other) if accessions is None else accessions
         before, after = self.members(touched), other.members(touched)
         was_out = self.excluded(touched - before.keys())
         is_out = other.excluded(touched - after.keys())

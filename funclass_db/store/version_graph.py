@@ -8,7 +8,7 @@ from ..scheme import Scheme
 from . import versions
 from .connection import Store
 from .content import Content
-from .models import VersionRow
+from .models import InstanceRow, VersionRow
 from .version_links import PARENT, ClassChange, ClassChanges, Links, load_links
 
 GONE = ClassChange("")
@@ -51,6 +51,13 @@ class VersionGraph:
     def parent(self, uid: str) -> str:
         """Empty for a first version."""
         return self._nodes[uid].parent
+
+    def touched_in(self, uids: Iterable[str], accessions: Collection[str]) -> set[str]:
+        """Those of the proteins that any of these versions changes."""
+        ids = {self._nodes[uid].id for uid in uids}
+        query = InstanceRow.select(InstanceRow.accession, InstanceRow.version)
+        rows = self._store.fetch(query.where(InstanceRow.accession.in_(list(accessions))))
+        return {accession for accession, version in rows if version in ids}
 
     def line(self, uid: str) -> Iterator[str]:
         """The version, its parent, and so on."""

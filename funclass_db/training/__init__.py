@@ -1,1 +1,1 @@
-"""Making versions of a base: training, history, merges, class edits, review and interchange."""
+"""Making versions of a base: training, history, merges, class edits, review, export and import."""

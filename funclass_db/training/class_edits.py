@@ -126,7 +126,7 @@ def _edited(
         if folded(new.id) in classes and not merged:
             raise InputError(f"'{new.id}' exists already; `funclass classes merge` joins two")
         new_ids[class_id] = classes.setdefault(folded(new.id), new).id
-    outdated = still_outdated(outdated_ids(scheme, new_ids), scheme, set(new_ids.values()))
+    outdated = still_outdated(outdated_ids(scheme, new_ids), set(new_ids.values()))
     edited = Scheme(classes.values(), scheme.notation, scheme.release, outdated)
     edited.validate()
     return edited, new_ids

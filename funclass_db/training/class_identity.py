@@ -1,6 +1,6 @@
 """Classes stay themselves when curators rename, move and merge them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel, folded, path_levels
@@ -54,16 +54,14 @@ def outdated_ids(scheme: Scheme, new_ids: Mapping[str, str]) -> dict[str, tuple[
 
 
 def still_outdated(
-    outdated: Mapping[str, tuple[str, ...]], old: Scheme, live: set[str]
+    outdated: Mapping[str, tuple[str, ...]], live: Collection[str]
 ) -> dict[str, tuple[str, ...]]:
     """A path that another class has taken over now means that class, as does all below it."""
     spellings = set(map(folded, live))
     taken_over = tuple(
         folded(each + PATH_SEPARATOR)
         for each, successors in outdated.items()
-        if old.notation == "path"
-        and folded(each) in spellings
-        and [folded(each)] != list(map(folded, successors))
+        if folded(each) in spellings and [folded(each)] != list(map(folded, successors))
     )
     return {
         each: successors

@@ -36,7 +36,7 @@ def by_protein(
         for keys in {row.keys for row in rows if row.region}
         if not isinstance(protein := proteins[keys], str)
     ]
-    sequences = draft.sequences(store, placed)
+    entries = draft.entries(store, placed)
     resolve = cache(resolver.resolve)
     given: dict[str, GivenLabels] = {}
     left_out = []
@@ -45,7 +45,7 @@ def by_protein(
         if isinstance(protein, str):
             left_out.append(LeftOut(row.line, row.keys[0], row.label, f"protein {protein}"))
             continue
-        cause = _misfit(row, row.region, sequences[protein.revision]) if row.region else ""
+        cause = _misfit(row, row.region, entries[protein.revision].sequence) if row.region else ""
         try:
             class_id = resolve(row.label) if row.label and not cause else ""
         except UnusableLabel as why:

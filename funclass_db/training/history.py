@@ -1,13 +1,7 @@
-"""New versions made from old ones: branch, revert, refresh and merge."""
-
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
-from typing import Literal, get_args
+"""New versions made from old ones: branch, revert and refresh."""
 
 from .. import progress
-from ..errors import InputError, NotFoundError
-from ..formats.schemes.class_resolver import ClassResolver, UnusableLabel
+from ..errors import InputError
 from ..store import versions, words
 from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
@@ -15,12 +9,10 @@ from ..store.content import Content, StoredInstance
 from ..store.reference import Reference, Revision
 from ..support.batching import batched
 from .annotation_labels import AnnotationFilter, rows_of
-from .class_identity import EditedClassResolver, id_in
+from .class_identity import EditedClassResolver
 from .differences import listed
-from .labels import reclassed, regions_on, with_both, with_record_of
+from .labels import regions_on, with_both, with_record_of
 from .scheme_choice import resolve_all
-
-OnConflict = Literal["union", "first", "refuse"]
 
 
 def refuse_existing(head: Content | None) -> None:
@@ -139,95 +131,3 @@ def _follow_annotation(
             revised[key] = (
                 None if unknown else StoredInstance(key, member.revision, scheme.most_specific(now))
             )
-
-
-def merge(
-    store: Store, name: str, sources: Sequence[str], on_conflict: OnConflict, message: str
-) -> Committed:
-    if on_conflict not in get_args(OnConflict):
-        raise NotFoundError("way to settle a conflict", on_conflict, get_args(OnConflict))
-    contents = [Content(store, versions.find(store, each)) for each in sources]
-    if not contents:
-        raise InputError("name at least one base to merge")
-
-    def plan(head: Content | None, _: Reference) -> Draft:
-        first, *others = [head, *contents] if head else contents
-        draft = Draft.after(first)
-        resolver = ClassResolver(draft.scheme, closed=draft.closed_scheme)
-        incoming = [(other, other.members()) for other in others]
-        for other, members in incoming:
-            _class_ids(resolver, first, other, members)
-        draft.scheme = resolver.scheme()
-        before = first.members()
-        after = dict(before)
-        for other, members in incoming:
-            draft.label_source = draft.label_source or other.version.label_source
-            draft.background = draft.background or other.background
-            for key, cutoff in other.cutoffs.items():
-                if draft.cutoffs.setdefault(key, cutoff) != cutoff:
-                    whose = f"'{key}'" if key else "the base"
-                    conflict = f"{other.version} has other cut-offs for {whose}"
-                    if on_conflict == "refuse":
-                        raise InputError(conflict)
-                    draft.notes.append(f"Conflict: {conflict}; kept the first")
-            for member in members.values():
-                moved = reclassed(member, draft.scheme, partial(id_in, resolver)) or member
-                _join(draft, after, moved, other, on_conflict)
-        for accession, member in after.items():
-            draft.change(before.get(accession), member)
-        return draft
-
-    origin = f"merge {', '.join(str(each.version) for each in contents)}"
-    return commit(store, name, plan, origin, message)
-
-
-def _class_ids(
-    resolver: ClassResolver, first: Content, other: Content, members: dict[str, StoredInstance]
-) -> dict[str, str]:
-    apart = f"{first.version} and {other.version} do not share a scheme"
-    if first.scheme.notation != other.scheme.notation:
-        raise InputError(f"{apart}: {first.scheme.notation} and {other.scheme.notation} classes")
-    ids = {}
-    for label in sorted({label for member in members.values() for label in member.classes}):
-        try:
-            ids[label] = resolver.resolve(label)
-        except UnusableLabel as cause:
-            raise InputError(f"{apart}: the class '{label}' {cause} of the first") from None
-    return ids
-
-
-def _join(
-    draft: Draft,
-    joined: dict[str, StoredInstance],
-    member: StoredInstance,
-    source: Content,
-    policy: OnConflict,
-) -> None:
-    key, present = member.accession, joined.get(member.accession)
-    if (
-        present
-        and (present.private or member.private)
-        and present.revision.digest != member.revision.digest
-    ):
-        # Two labs' `gene1` are two proteins.
-        entry = replace(
-            source.entries([key])[key], accession=f"{source.version.base}/{key}", private=True
-        )
-        draft.notes.append(
-            f"{key} of {source.version} is another protein, and is now {entry.accession}"
-        )
-        key, present = entry.accession, joined.get(entry.accession)
-        member = StoredInstance(key, draft.revision_of(entry), member.classes, private=True)
-    if not present:
-        joined[key] = member
-    elif present.classes != member.classes:
-        ours, theirs = ("; ".join(each.classes) or "no class" for each in (present, member))
-        conflict = f"{key} has '{ours}', but '{theirs}' in {source.version}"
-        if policy == "refuse":
-            raise InputError(conflict)
-        draft.notes.append(
-            f"Conflict: {conflict}; kept {'both' if policy == 'union' else 'the first'}"
-        )
-        if policy == "union":
-            classes = draft.scheme.most_specific(present.classes + member.classes)
-            joined[key] = StoredInstance(key, present.revision, classes, present.private)

@@ -92,8 +92,8 @@ def regions_on(store: Store, draft: Draft, old: StoredInstance, new: StoredInsta
     """The old regions, where their residues lie in the new sequence. Lost ones go in the notes."""
     if not old.regions or old.revision.digest == new.revision.digest:
         return old.regions
-    sequences = draft.sequences(store, [old, new])
-    before, after = sequences[old.revision], sequences[new.revision]
+    entries = draft.entries(store, [old, new])
+    before, after = entries[old.revision].sequence, entries[new.revision].sequence
     regions = set()
     for key, (start, end) in old.regions:
         residues = before[start - 1 : end]

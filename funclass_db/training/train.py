@@ -102,7 +102,7 @@ class _Trainer:
             store, head, training_set.scheme, labels, training_set.source, training_set.path
         )
         if head:
-            if scheme is not head.scheme and training_set.mode != "replace":
+            if training_set.scheme and scheme is not head.scheme and training_set.mode != "replace":
                 scheme = with_edits_of(head, scheme)
             draft = Draft.after(head)
             draft.scheme, draft.closed_scheme = scheme, closed

@@ -12,6 +12,7 @@ from support import entry_table, labels_of, mutated, protein
 import funclass_db
 
 KEYS = [f"P0000{n}" for n in range(8)]
+QUERIES = {f"q{n}": protein(n) for n in range(3)}
 keys = st.sampled_from(KEYS)
 classes = st.sampled_from(["A > x", "A > y", "B > x", "C"])
 picks = st.integers(0, 99)
@@ -55,9 +56,20 @@ class Curator(RuleBasedStateMachine):
                 assert list(self.db.run(number).explanations()) == explanations
                 if version in self.versions:
                     assert list(self.db.reclassify(number, version).outcomes()) == outcomes
+                    assert self.replayed(self.db.run(number), version) == outcomes
         finally:
             self.db.close()
             self.scratch.cleanup()
+
+    def replayed(self, run, version):
+        """In an export of the run's base, as a colleague would."""
+        name = version.partition("@")[0]
+        if not (path := self.folder / f"{name}.db").exists():
+            self.db.base(name).export(path)
+        with funclass_db.open(path) as sent:
+            assert sent.check() == []
+            how = {"method": run.info.settings.method, "snapshot": run.info.snapshot}
+            return list(sent.base(version).classify(QUERIES, **how).outcomes())
 
     def pick(self, names, number):
         return sorted(names)[number % len(names)]
@@ -139,7 +151,7 @@ class Curator(RuleBasedStateMachine):
     @rule(number=picks, method=st.sampled_from(["funclass", "weighted"]))
     def classify(self, number, method):
         version = self.pick(self.versions, number)
-        run = self.db.base(version).classify({f"q{n}": protein(n) for n in range(3)}, method=method)
+        run = self.db.base(version).classify(QUERIES, method=method)
         self.runs[run.number] = version, list(run.outcomes()), list(run.explanations())
 
     @precondition(lambda self: len(self.labels) > 1)

@@ -1,0 +1,1 @@
+"""Three-way merges: what each side changed since their common ancestor comes across."""
