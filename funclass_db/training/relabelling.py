@@ -8,24 +8,25 @@ from ..store.committing import Draft
 from ..store.content import StoredInstance
 from ..store.reference import Reference
 from .differences import listed
-from .given_labels import GivenLabels
 from .labels import labelled, regions_on, with_record_of
+from .protein_labels import ProteinLabels
 from .training_set import TrainingSet
 
 T = TypeVar("T")
 
 
 class Relabeller:
-    """Labels from a file or a review are a curator's. Those from annotation yield to them."""
+    """Labels from a table or a review are a curator's. Those from annotation yield to them."""
 
     def __init__(self, reference: Reference, draft: Draft, training_set: TrainingSet) -> None:
         self._reference, self._draft = reference, draft
-        self._mode, self._is_annotation = training_set.mode, bool(training_set.source)
+        self._mode = training_set.mode
+        self._is_annotation = bool(training_set.source) or training_set.is_release
         self._most_specific = cache(draft.scheme.most_specific)
 
     def apply(
         self,
-        labels: Mapping[str, GivenLabels],
+        labels: Mapping[str, ProteinLabels],
         before: Mapping[str, StoredInstance],
         staying: Mapping[str, StoredInstance],
     ) -> None:
@@ -68,7 +69,7 @@ class Relabeller:
         return accessions & excluded.union(each[0] for each in heirs if not each[1:])
 
     def _relabelled(
-        self, given: GivenLabels, old: StoredInstance | None, stored: StoredInstance | None
+        self, given: ProteinLabels, old: StoredInstance | None, stored: StoredInstance | None
     ) -> StoredInstance | None:
         draft, classes = self._draft, self._classes(given, old)
         if classes is None:
@@ -88,7 +89,7 @@ class Relabeller:
             new = new._replace(curated=self._mode == "overwrite" or not is_repeated)
         return with_record_of(new, stored) if stored else new
 
-    def _classes(self, given: GivenLabels, old: StoredInstance | None) -> frozenset[str] | None:
+    def _classes(self, given: ProteinLabels, old: StoredInstance | None) -> frozenset[str] | None:
         """A protein's classes from now on; None when it is to be no instance."""
         mode, classes = self._mode, frozenset(given.labels - {""})
         if old and (mode == "add" or (not classes and mode != "overwrite")):

@@ -20,8 +20,8 @@ from ..support.files import printable
 from .annotation_labels import AnnotationFilter, own_labels
 from .class_edits import with_edits_of
 from .class_identity import EditedClassResolver, class_changes, id_in
-from .given_labels import by_protein
 from .labels import reclassed
+from .protein_labels import by_protein
 from .proteins import resolve_proteins
 from .relabelling import Relabeller
 from .scheme_choice import carry_over, starting_scheme

@@ -21,6 +21,8 @@ class TrainingSet:
     scheme: Scheme | None = None
     own: Mapping[str, Entry] = field(default_factory=dict)
     """Proteins that need not be in the reference, by the key that the rows use."""
+    is_release: bool = False
+    """The labels are a database's own, so they yield to curators as those of a `source` do."""
     mode: Mode = "set"
     strict: bool = False
     evidence: str = "experimental"

@@ -13,7 +13,7 @@ from ..store.content import StoredInstance
 from ..support.files import printable
 
 
-class GivenLabels(NamedTuple):
+class ProteinLabels(NamedTuple):
     protein: StoredInstance
     labels: set[str]
     """Its classes; the empty label marks a negative."""
@@ -29,7 +29,7 @@ def by_protein(
     rows: Sequence[LabelRow],
     proteins: Mapping[Keys, StoredInstance | str],
     resolver: ClassResolver,
-) -> tuple[dict[str, GivenLabels], list[LeftOut]]:
+) -> tuple[dict[str, ProteinLabels], list[LeftOut]]:
     """The usable rows by accession, and the others."""
     placed = [
         protein
@@ -38,7 +38,7 @@ def by_protein(
     ]
     entries = draft.entries(store, placed)
     resolve = cache(resolver.resolve)
-    given: dict[str, GivenLabels] = {}
+    given: dict[str, ProteinLabels] = {}
     left_out = []
     for row in rows:
         protein, class_id = proteins[row.keys], ""
@@ -54,7 +54,7 @@ def by_protein(
             left_out.append(LeftOut(row.line, row.keys[0], row.label, cause))
             continue
         if protein.accession not in given:
-            given[protein.accession] = GivenLabels(protein, set(), set(), [], [])
+            given[protein.accession] = ProteinLabels(protein, set(), set(), [], [])
         its = given[protein.accession]
         if "NOT" in row.qualifiers:
             its.denied.add(class_id)
