@@ -91,7 +91,7 @@ def _from_files(paths: Sequence[PathLike], columns: Columns, pattern: str | None
         given = _with_entries(label_set(chain.from_iterable(read)))
         given.own = joined_entries(given.own, own_entries(*fasta))
     elif not fasta:
-        cause = "this is a scheme; give labels with it, or move a base to it with --scheme"
+        cause = "these files are schemes; give labels with them, or give them with --scheme"
         raise InputError(cause, name_of(schemes[0]))
     elif columns.protein is not None:
         raise InputError("--protein-column is for a table, and only FASTA is given")

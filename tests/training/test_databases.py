@@ -147,10 +147,18 @@ SAMPLES = {
         [["colistin > abc-1.1", "phenicol > abc-1.1"], ["phenicol > de_F"]],
         {"colistin", "phenicol", "abc-1.1"},
     ),
-    "Prokka": ({"Genus": PROKKA}, [], [["kinase, big"], ["permease"], []], {"kinase, big"}),
-    "Prokka's EC": (
+    "Prokka, where a file has no EC": (
+        {
+            "Genus": PROKKA,
+            "Other": f">g4 ~~~~~~hypothetical protein\n{protein(4)}\n>g2 ~~~~~~permease\n{B}",
+        },
+        [],
+        [["kinase, big"], ["permease"], [], []],
+        {"kinase, big"},
+    ),
+    "Prokka": (
         {"Genus": PROKKA},
-        ["--column", "ec"],
+        [],
         [["1.1.1.1", "2.7.1.-"], [], []],
         {"Oxidoreductases", "Transferases"},
     ),
@@ -332,6 +340,20 @@ def test_the_genes_of_an_operon_are_found_on_either_strand(
         assert [(e.identity, e.subject_coverage) for e in run] == [(1, 1)] * count
 
 
+def test_dna_that_is_mostly_not_coding_is_left_out(db):
+    flank = "TAATAATTAATTAA" * 200
+    path = write("drug.fsa", f">a_1_AB000001\n{gene(A)}\n>b_1_AB000002\n{flank}{gene(B)}")
+    assert [row.cause[:10] for row in db.train("b", path).left_out()] == ["not a gene"]
+
+
+@pytest.mark.parametrize(
+    "text", ['"1.A.8","The MIP Family"', "Families of 2024\nid;name\n1.A.8 ;The\xa0MIP Family"]
+)
+def test_family_names_as_a_spreadsheet_saves_them(db, text):
+    files = [write("tc.fa", fasta("gnl|TC-DB|X1|1.A.8.1.1")), write("families.csv", text)]
+    assert db.train("b", files).scheme["1.A.8"].name == "The MIP Family"
+
+
 def test_faulty_records_are_left_out_and_count_against_the_file(db):
     path = write("a.fa", f">X1|GH5\n{A}\n>X2|GH5\nMK*V*L\n>X3|GH6\n{B}\n>pir||S1|\n{C}")
     assert [(row.line, row.cause) for row in db.train("b", path).left_out()] == [
@@ -354,7 +376,7 @@ REFUSED = {
     "line 3: 'g1' has another sequence at line 1": ({"a": fasta("g1", "g1")}, {"column": "file"}),
     "line 3: 'g' has another sequence at line 2": ({"a": f"id,class,seq\ng,x,{A}\ng,y,{B}"}, {}),
     "another input": ({"a": OURS, "b": f">g1\n{protein(1)}", "c": "g1,x"}, {}),
-    "this is a scheme": ({"ko.keg": KEG}, {}),
+    "are schemes": ({"ko.keg": KEG, "b": "1.A.8\tThe MIP Family"}, {}),
     "every part of it with --scheme": ({"a": CARD, "ko.keg": KEG}, {"scheme": "ko.keg"}),
     "without a table": ({"a": CARD, "b": ARO_INDEX}, {"class_pattern": "x"}),
     "only FASTA is given": ({"a": CARD}, {"protein_column": "1"}),
@@ -397,7 +419,7 @@ def test_the_guide_from_resfinder_to_calls(cli, db, proteome):
 
 
 def test_prokka_from_debian(db, proteome):
-    base = db.train("ec", debian("prokka/db") / "genus/Enterococcus", column="EC")
+    base = db.train("ec", debian("prokka/db") / "genus/Enterococcus")
     assert ("P47647", "4.2.1.11") in calls(base, proteome)  # enolase
     base = db.train("products", debian("prokka/db") / "genus")
     assert labels_of(base)["THIE-MONOMER"] == ("thiamine phosphate synthase",)

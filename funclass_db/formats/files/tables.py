@@ -79,6 +79,14 @@ def table_rows(source: Source, delimiter: str = "", *, guarded_tsv: bool = False
             yield number, cells
 
 
+def head_rows(source: Source) -> list[list[str]]:
+    """Roughly the opening rows, without reading the source: for telling formats apart."""
+    lines = source.head[: 1 << 16].replace("\N{NO-BREAK SPACE}", " ").splitlines()[:OPENING_ROWS]
+    delimiter = find_delimiter(source)
+    tidy = ([cell.strip().strip('"') for cell in line.split(delimiter)] for line in lines)
+    return [cells for cells in tidy if any(cells) and not cells[0].startswith("```")]
+
+
 def find_delimiter(source: Source) -> str:
     """The delimiter that most lines hold; of equals, a tab, then the most even, then the first."""
     if declared := _DECLARED_DELIMITER.match(source.head):

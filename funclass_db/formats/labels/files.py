@@ -27,7 +27,7 @@ def sort_files(paths: Sequence[PathLike]) -> Files:
             files.fasta.extend(_fasta_in(Path(path)))
             continue
         with open_source(path) as source:
-            kind = files.schemes if is_scheme(source) else files.tables
+            kind = files.schemes if paths[1:] and is_scheme(source) else files.tables
             (files.fasta if is_fasta(source) else kind).append(path)
     whole = [path for path in files.fasta if FASTA_ENDING.sub("", Path(path).name) == "all"]
     if len(whole) == 1 and len(files.fasta) > 2 and _repeats(whole[0], files.fasta):

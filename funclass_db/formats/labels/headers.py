@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ...progress import log
 from ...records import LabelRow, PathLike, SequenceRecord
 from ...scheme import PATH_SEPARATOR
 from ...support.files import printable
-from ..files.source import Source, open_source
+from ..files.source import Origin, Source, open_source
 from ..schemes.id_systems import CAZY_FAMILY, TC_NUMBER
 from ..sequences.fasta import fasta_records
 from .cells import level_reader
@@ -34,6 +35,8 @@ class Convention(NamedTuple):
     levels: tuple[str, ...]
     pattern: str
     advice: str = ""
+    fallbacks: tuple[str, ...] = ()
+    """Columns to try in turn, when some file has nothing in `levels`."""
 
 
 _FAMILY = CAZY_FAMILY.pattern
@@ -53,7 +56,7 @@ CONVENTIONS = (
         "VFDB",
         ("category", "factor"),
         r"^(?P<id>VFG\d+)\S*(?P<name>(?: \((?P<gene>\S+)\))?.*) \[(?P<factor>[^\[]+?) "
-        r"\([A-Z]+\d+\)(?: - (?P<category>[^\[]+) \(VFC\d+\))?\]",
+        r"\([A-Z]+\d+\)(?: [-\N{EN DASH}] (?P<category>[^\[]+) \(VFC\d+\))?\]",
     ),
     Convention(
         "CARD",
@@ -72,9 +75,10 @@ CONVENTIONS = (
     ),
     Convention(
         "Prokka",
-        ("product",),
+        ("EC",),
         r"^\S+ (?P<EC>[^~]*)~~~(?P<gene>[^~]*)~~~"
         rf"(?P<name>{_NO_FUNCTION}|(?P<product>.*?))(?:~~~(?P<COG>.*))?$",
+        fallbacks=("COG", "product"),
     ),
     Convention(
         "CAZy",
@@ -102,25 +106,52 @@ def fasta_labels(
 ) -> Iterator[LabelledSequence]:
     """`columns` chooses among the groups of the headers' pattern, and the file's name."""
     given = None if class_pattern is None else _users_convention(class_pattern)
-    first: tuple[Convention, str] | None = None
-    for path in paths:
-        with open_source(path) as source:
-            known = _convention_of(source)
-            source.allows_windows_text = bool(known)  # as VFDB needs
-            if not (given or known or columns or paths[1:]):
-                raise source.error(_UNKNOWN)
-            convention = given or known or _FILE_NAMES
-            if first is None:
-                first = convention, source.name
-                _tell(
-                    convention, columns, source.name if len(paths) == 1 else f"{len(paths)} files"
-                )
-            elif convention != first[0] and not columns:
-                raise source.error(
-                    f"its headers are unlike those of {first[1]}. Give the files of one database, "
-                    f"or --column {FILE} to make each a class"
-                )
-            yield from _labelled(source, convention, columns or convention.levels)
+    files = [_read(path, given, by_name=bool(columns or paths[1:])) for path in paths]
+    first = files[0]
+    if first.convention.advice:
+        log.info(first.convention.advice)
+    if not columns:
+        if other := next((each for each in files if each.convention != first.convention), None):
+            raise other.origin.error(
+                f"its headers are unlike those of {first.origin.name}. Give the files of one "
+                f"database, or --column {FILE} to make each a class"
+            )
+        columns = _default_levels(files)
+        _tell(first.convention, columns, f"{len(files)} files" if files[1:] else first.origin.name)
+    return chain.from_iterable(_labelled(each, columns) for each in files)
+
+
+class _File(NamedTuple):
+    origin: Origin
+    convention: Convention
+    records: list[tuple[SequenceRecord, list[re.Match[str]]]]
+    """Each with what the convention's pattern finds in its header."""
+
+
+def _read(path: PathLike, given: Convention | None, *, by_name: bool) -> _File:
+    with open_source(path) as source:
+        known = _convention_of(source)
+        source.allows_windows_text = bool(known)  # as VFDB needs
+        if not (given or known or by_name):
+            raise source.error(_UNKNOWN)
+        convention = given or known or _FILE_NAMES
+        find = re.compile(convention.pattern).finditer
+        records = [
+            (each, list(find(_tidy(f"{each.name} {each.description}"))))
+            for each in fasta_records(source)
+        ]
+        return _File(Origin(source.name), convention, records)
+
+
+def _default_levels(files: Sequence[_File]) -> Sequence[str]:
+    def is_filled(column: str, file: _File) -> bool:
+        return any(found[column] for _, matches in file.records for found in matches)
+
+    levels, fallbacks = files[0].convention.levels, files[0].convention.fallbacks
+    for column in (*levels, *fallbacks) if fallbacks else ():
+        if all(is_filled(column, each) for each in files):
+            return [column]
+    return levels
 
 
 def _users_convention(pattern: str) -> Convention:
@@ -152,30 +183,23 @@ def _tidy(header: str) -> str:
 
 
 def _tell(convention: Convention, columns: Sequence[str], files: str) -> None:
-    if convention.advice:
-        log.info(convention.advice)
-    if columns or convention not in CONVENTIONS:
+    if convention not in CONVENTIONS:
         return
-    others = [
-        each for each in _groups(re.compile(convention.pattern)) if each not in convention.levels
-    ]
+    others = [each for each in _groups(re.compile(convention.pattern)) if each not in columns]
     more = f"; --column can choose {', '.join(others)}" if others else ""
-    path = PATH_SEPARATOR.join(convention.levels)
+    path = PATH_SEPARATOR.join(columns)
     log.info("%s: read as %s, with '%s' as the classes%s", files, convention.database, path, more)
 
 
-def _labelled(
-    source: Source, convention: Convention, columns: Sequence[str]
-) -> Iterator[LabelledSequence]:
-    pattern = re.compile(convention.pattern)
-    groups = {} if convention is _FILE_NAMES else _groups(pattern)
+def _labelled(fasta: _File, columns: Sequence[str]) -> Iterator[LabelledSequence]:
+    source, convention, records = fasta
+    groups = {} if convention is _FILE_NAMES else _groups(re.compile(convention.pattern))
     titles = [*groups, FILE]
     levels = [titles[chosen_column(each, titles, source)] for each in columns]
     read_levels = level_reader(levels, source)
     file = _file_class(source) if FILE in levels and FILE not in groups else ""
     has_class = False
-    for record in fasta_records(source):
-        matches = list(pattern.finditer(_tidy(f"{record.name} {record.description}")))
+    for record, matches in records:
         labels = [
             label
             for found in matches
@@ -196,7 +220,11 @@ def _labelled(
         yield LabelledSequence(record, rows, source.name, convention in CONVENTIONS)
     if not has_class:  # or all its proteins would be negatives
         wanted = PATH_SEPARATOR.join(levels)
-        cause = f"gives '{wanted}'" if convention in CONVENTIONS else "fits --class-pattern"
+        cause = (
+            f"gives '{wanted}'; leave this file out, or choose another --column"
+            if convention in CONVENTIONS
+            else "fits --class-pattern"
+        )
         raise source.error(f"no header {cause}")
 
 
@@ -206,7 +234,7 @@ def _named(record: SequenceRecord, found: re.Match[str]) -> SequenceRecord:
     return record._replace(name=fields.get("id") or record.name, description=name.strip())
 
 
-def _file_class(source: Source) -> str:
+def _file_class(source: Origin) -> str:
     if not Path(source.name).is_file():
         raise source.error("the file's name is part of each class, so it cannot be a pipe")
     name = Path(source.name).name

@@ -10,7 +10,7 @@ from ...records import LabelRow
 from ..files.source import Source
 from ..files.tables import title_key
 
-_DETAIL = re.compile(r"#\s+gene name\s+KO\s+thrshld")
+_DETAIL = re.compile(r"#\s+gene\sname\s+KO\s+thrshld")
 _ONE_LINE = re.compile(r"^\S+\tK[0-9]{5}\tK[0-9]{5}(?:\t|$)", re.MULTILINE)
 _KO = re.compile(r"K[0-9]{5}")
 

@@ -20,6 +20,8 @@ from ..sequences.residues import (
 from ..sequences.translation import STANDARD_CODE
 from .reading_frames import coding_parts
 
+_NO_GENE = "not a gene: no open reading frames cover most of it"
+
 
 class LabelledSequence(NamedTuple):
     record: SequenceRecord
@@ -94,7 +96,9 @@ def _translated(items: Sequence[LabelledSequence]) -> Iterator[LabelledSequence]
     for each in items:
         record = each.record
         parts = coding_parts(record.sequence, code)
-        if parts != [record.sequence]:
+        if not parts:
+            yield each._replace(record=record._replace(problem=_NO_GENE))
+        elif parts != [record.sequence]:
             cut.append(record.name or f"line {record.line}")
         for number, part in enumerate(parts, 1):
             name = f"{record.name}_orf{number}" if record.name and parts[1:] else record.name

@@ -36,14 +36,16 @@ class _Frame(NamedTuple):
 def coding_parts(letters: str, code: int) -> list[str]:
     """The open reading frames of the likelier strand, if they make up most of the DNA.
 
-    What is a gene in frame, is no DNA or has no such frames comes back whole.
+    A gene in frame, or what is no DNA, comes back whole.
     """
-    if not is_dna(letters) or len(letters) > _LONGEST_OPERON:
+    if not is_dna(letters):
         return [letters]
     forward = letters.replace("U", "T")
     stops = len(inner_stops(forward, code))
     if not stops or (stops == 1 and is_start(forward[:3], code)):  # as with a selenocysteine
         return [letters]
+    if len(forward) > _LONGEST_OPERON:
+        return []
     odds = _residue_odds(forward, code)
     priors = {reverse_complement(forward): 0.0, forward: _ODDS_OF_GIVEN_STRAND}
     frames = {strand: _best_frames(strand, code, odds) for strand in priors}
@@ -60,7 +62,7 @@ def coding_parts(letters: str, code: int) -> list[str]:
         genes += [gene] if gene else []
     least = _LEAST_CODING_OF_OPERON if genes[1:] else _LEAST_CODING_OF_GENE
     if sum(each.length for each in genes) < least * len(strand):
-        return [letters]
+        return []
     return [strand[start - 1 : end] for start, end in genes]
 
 

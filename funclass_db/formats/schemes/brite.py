@@ -9,7 +9,7 @@ from ..files.json_records import expecting, json_records
 from ..files.source import Source
 from .building import without_markup
 
-_KEG = re.compile(r"(?:\+[A-Z]\t.*\n)?(?:[#%].*\n)*+!\nA")
+_KEG = re.compile(r"(?:\+[A-Z]\t.*\n)?(?:[#%].*\n)*+! *\nA")
 _JSON = re.compile(r'\{\s*"name"\s*:\s*"[^"]*"\s*,\s*"children"\s*:')
 _NODE = re.compile(r"(?:([KM]?[0-9]{5}) )?(.*?)(?: \[(?:PATH|BR):[^\]]*\])?")
 

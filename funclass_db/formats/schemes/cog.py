@@ -4,36 +4,37 @@ import re
 
 from ...scheme import Scheme, SchemeClass
 from ..files.source import Source
+from ..files.tables import head_rows, is_comment, table_rows
 from .building import with_implied_parents
 
-_DEFINITION = re.compile(r"(COG[0-9]{4})\t([A-Z]+) *\t([^\t]*)")
+_DEFINITION = re.compile(r"(COG[0-9]{4})\t([A-Z]+)\t([^\t]*)")
 _CATEGORY = re.compile(r"([A-Z])\t(?:([^\t]*)\t)?#?[0-9A-Fa-f]{6}\t([^\t]*)")
 """A letter, since 2024 its group, a colour and a name."""
-_GROUP = re.compile(r"([0-9]|[A-Z])\t+([^\t]+)\t*$")
+_GROUP = re.compile(r"([0-9A-Z])\t+([^\t]+)\t*$")
 """A group; in 2014, a letter with no colour."""
-_CODE_HEADER = "# Code\tName\n"
 
 
 def is_cog(source: Source) -> bool:
-    opening = source.head.split("\n", 3)[:3]
-    return source.head.startswith(f"{_CODE_HEADER}J\t") or any(
-        _DEFINITION.match(line) or _CATEGORY.match(line) for line in opening
+    opening = ["\t".join(cells) for cells in head_rows(source)[:5]]
+    return "\n".join(opening).startswith("# Code\tName\nJ\t") or any(
+        _DEFINITION.match(row) or _CATEGORY.match(row) for row in opening
     )
 
 
 def read_cog(source: Source) -> Scheme:
     source.allows_windows_text = True
-    classes = {}
-    for line, text in source.lines():
-        if not text.strip() or text.startswith("#"):
-            continue
-        if found := _DEFINITION.match(text):
+    classes: dict[str, SchemeClass] = {}
+    for line, cells in table_rows(source):
+        row = "\t".join(cells)
+        if found := _DEFINITION.match(row):
             name, parents = found[3], tuple(sorted(set(found[2])))
-        elif found := _CATEGORY.match(text):
-            name, parents = found[3], (found[2].strip(),) if found[2] else ()
-        elif found := _GROUP.match(text):
+        elif found := _CATEGORY.match(row):
+            name, parents = found[3], (found[2],) if found[2] else ()
+        elif found := _GROUP.match(row):
             name, parents = found[2], ()
-        else:
+        elif classes and not is_comment(cells):
             raise source.error("this is no row of COG's `def` or `fun` table", line)
-        classes[found[1]] = SchemeClass(found[1], name.strip(), parents)
+        else:
+            continue
+        classes[found[1]] = SchemeClass(found[1], name, parents)
     return Scheme(with_implied_parents(classes, "path", source, tell=False))

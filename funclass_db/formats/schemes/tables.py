@@ -13,6 +13,7 @@ from ..files.tables import (
     cell_at,
     columns_titled,
     find_delimiter,
+    head_rows,
     is_comment,
     table_rows,
 )
@@ -64,10 +65,9 @@ def is_scheme_table(opening: Sequence[Row]) -> bool:
 
 
 def has_scheme_header(source: Source) -> bool:
-    """Whether the first two columns are titled as a class and its parent."""
-    titles = re.split(r"[\t;,]", source.head.partition("\n")[0])
-    columns = _titled_columns(titles)
-    return bool(columns and (columns.id, columns.parent) == (0, 1))
+    """Whether neighbouring columns are titled as a class and its parent."""
+    headers = filter(None, map(_titled_columns, head_rows(source)[:10]))
+    return any(each.parent in (each.id - 1, each.id + 1) for each in headers)
 
 
 def _rows(source: Source) -> Iterator[Row]:
