@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ..classify.inputs import Sequences, add_sequences
 from ..errors import InputError
 from ..formats.files.source import name_of, rereadable
-from ..formats.labels.files import sort_files
+from ..formats.labels.files import is_card_index, sort_files
 from ..formats.labels.frames import frame_labels, pair_labels
 from ..formats.labels.headers import fasta_labels
 from ..formats.labels.label_set import LabelSet, label_set
@@ -43,6 +43,7 @@ class GivenLabels:
     rows: list[LabelRow] = field(default_factory=list)
     faulty: list[LeftOut] = field(default_factory=list)
     own: dict[str, Entry] = field(default_factory=dict)
+    is_release: bool = False
     scheme: Scheme | None = None
     path: PathLike | None = None
     """The file to which the rows' line numbers refer, if there is just one."""
@@ -90,6 +91,7 @@ def _from_files(paths: Sequence[PathLike], columns: Columns, pattern: str | None
         read = (read_labels(each, *columns.classes, protein=columns.protein) for each in tables)
         given = _with_entries(label_set(chain.from_iterable(read)))
         given.own = joined_entries(given.own, own_entries(*fasta))
+        given.is_release = all(map(is_card_index, tables))
     elif not fasta:
         cause = "these files are schemes; give labels with them, or give them with --scheme"
         raise InputError(cause, name_of(schemes[0]))
@@ -110,6 +112,7 @@ def _with_entries(found: LabelSet) -> GivenLabels:
             name: _own(name, each.description, each.sequence)
             for name, each in found.proteins.items()
         },
+        found.is_release,
     )
 
 

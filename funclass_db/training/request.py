@@ -100,6 +100,7 @@ def train_on(
         source=how.source or "",
         scheme=given.scheme or scheme_from(store, how.scheme),
         own=given.own,
+        is_release=given.is_release,
         mode="add" if how.add else "replace" if how.replace else "set",
         strict=how.strict,
         lenient=how.lenient,

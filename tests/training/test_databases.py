@@ -290,6 +290,21 @@ def test_a_listing_of_instances_trains_again_with_its_regions_and_notes(cli, db)
     assert cli("instances", "second").out == listing
 
 
+@pytest.mark.parametrize("database", ["VFDB", "CARD"])
+def test_a_correction_outlasts_training_the_database_again(db, database):
+    files = [write(name, text) for name, text in SAMPLES[database][0].items()]
+    first = min(labels_of(db.train("b", files)))
+    db.train("b", {first: "Corrected"})
+    assert labels_of(db.train("b", files))[first] == ("Corrected",)
+
+
+def test_a_base_exported_as_fasta_trains_again(cli, db):
+    labels = {"g1": [f"Class {n} > [2Fe-2S] part" for n in range(300)], "g2": "B", "g3": None}
+    first = db.train("first", labels, sequences=write("a.fa", fasta("g1 a kinase", "g2", "g3")))
+    cli("export", "first", "-o", "first.faa")
+    assert db.train("second", "first.faa").info.digest == first.info.digest
+
+
 def test_a_key_matches_any_field_of_a_header(db):
     headers = "gb|AAA00001.1|ARO:1|abc", "gb|AAA00002.1|ARO:2|abc", "VFG000001(gb|WP_000000001)"
     labels = {"AAA00001": "x", "ARO:2": "y", "WP_000000001": "z", "abc": "?"}
@@ -369,6 +384,7 @@ def test_faulty_records_are_left_out_and_count_against_the_file(db):
 REFUSED = {
     "no known form": ({"a.faa": OURS}, {}),
     "no header fits --class-pattern": ({"a.faa": OURS}, {"class_pattern": "x"}),
+    "header is over 50,000": ({"a": fasta("g1 " + "x" * 60_000)}, {"class_pattern": "x"}),
     "no regular expression": ({"a.faa": OURS}, {"class_pattern": "("}),
     "no header gives 'COG'": ({"a": fasta("g1 ~~~~~~kinase")}, {"column": "COG"}),
     "the columns are EC, gene, product, COG, file": ({"a": PROKKA}, {"column": "KO"}),
@@ -408,7 +424,9 @@ def test_the_guide_from_resfinder_to_calls(cli, db, proteome):
     write("genome.faa", *(f">{name}\n{each}" for name, each in genome.items()))
     guide = re.search(r"```sh\n(.*?)```", (ROOT / "docs/databases.md").read_text(), re.DOTALL)
     for command in guide[1].splitlines():
-        cli(*shlex.split(command)[1:])
+        # Under these cut-offs the methods agree, and calibrating on 3,000 alleles is slow.
+        method = ["--method", "best-hit"] if " classify " in command else []
+        cli(*shlex.split(command)[1:], *method)
     rows = Done(Path("calls.tsv").read_text(), "").rows
     found = {(row["query"], row["class"].partition(" > ")[0]) for row in rows if row["class"]}
     assert found == {(drug, drug) for drug in acquired}

@@ -8,6 +8,7 @@ from ...errors import InputError
 from ...progress import log
 from ...records import PathLike
 from ..files.source import open_source
+from ..files.tables import columns_titled, head_rows
 from ..schemes.reader import is_scheme
 from ..sequences.fasta import fasta_records, is_fasta
 from .headers import FASTA_ENDING
@@ -34,6 +35,12 @@ def sort_files(paths: Sequence[PathLike]) -> Files:
         log.info("%s: skipped, as it repeats the other files", whole[0])
         files.fasta.remove(whole[0])
     return files
+
+
+def is_card_index(path: PathLike) -> bool:
+    with open_source(path) as source:
+        titles = ("aroaccession", "amrgenefamily")
+        return any(len(columns_titled(cells, titles)) == 2 for cells in head_rows(source)[:1])
 
 
 def _fasta_in(folder: Path) -> list[Path]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...limits import MAX_NAME_LENGTH
 from ...progress import log
 from ...records import LabelRow, PathLike, SequenceRecord
 from ...scheme import PATH_SEPARATOR
@@ -39,6 +38,7 @@ class Convention(NamedTuple):
     """Columns to try in turn, when some file has nothing in `levels`."""
 
 
+_LONGEST_HEADER = 50_000
 _FAMILY = CAZY_FAMILY.pattern
 _NO_FUNCTION = r"(?i:(?:(?:conserved|hypothetical|predicted|putative|uncharacteri[sz]ed) )+protein)"
 _CUT_OFFS = (
@@ -46,7 +46,13 @@ _CUT_OFFS = (
     "matches: funclass cutoffs BASE --min-identity 0.8 --min-coverage 0.6"
 )
 
+_EXPORT = Convention(
+    "a base's export",
+    ("class",),
+    r"(?:^\S++(?P<name>.*?))? \[class=(?P<class>.*?)\](?= \[class=|$)",
+)
 CONVENTIONS = (
+    _EXPORT,
     Convention(
         "TCDB",
         ("TC",),
@@ -136,10 +142,7 @@ def _read(path: PathLike, given: Convention | None, *, by_name: bool) -> _File:
             raise source.error(_UNKNOWN)
         convention = given or known or _FILE_NAMES
         find = re.compile(convention.pattern).finditer
-        records = [
-            (each, list(find(_tidy(f"{each.name} {each.description}"))))
-            for each in fasta_records(source)
-        ]
+        records = [(each, list(find(_header(each, source)))) for each in fasta_records(source)]
         return _File(Origin(source.name), convention, records)
 
 
@@ -171,15 +174,18 @@ def _groups(pattern: re.Pattern[str]) -> dict[str, int]:
 
 def _convention_of(source: Source) -> Convention | None:
     found = re.findall(r"(?m)^[ \t]*>\s*(.*)", source.head)[:200]
-    headers = [_tidy(each) for each in found]
+    headers = [" ".join(each[:_LONGEST_HEADER].split()) for each in found]
     for each in CONVENTIONS:
         if 2 * sum(bool(re.match(each.pattern, header)) for header in headers) > len(headers):
             return each
     return None
 
 
-def _tidy(header: str) -> str:
-    return " ".join(header[:MAX_NAME_LENGTH].split())
+def _header(record: SequenceRecord, source: Source) -> str:
+    header = " ".join([record.name, *record.description.split()])
+    if len(header) > _LONGEST_HEADER:
+        raise source.error(f"this header is over {_LONGEST_HEADER:,} characters long", record.line)
+    return header
 
 
 def _tell(convention: Convention, columns: Sequence[str], files: str) -> None:
@@ -198,6 +204,7 @@ def _labelled(fasta: _File, columns: Sequence[str]) -> Iterator[LabelledSequence
     levels = [titles[chosen_column(each, titles, source)] for each in columns]
     read_levels = level_reader(levels, source)
     file = _file_class(source) if FILE in levels and FILE not in groups else ""
+    is_release = convention in CONVENTIONS and convention is not _EXPORT
     has_class = False
     for record, matches in records:
         labels = [
@@ -217,7 +224,7 @@ def _labelled(fasta: _File, columns: Sequence[str]) -> Iterator[LabelledSequence
         else:
             record = record._replace(problem=f"header does not fit {convention.database}")
         rows = [LabelRow((), label, record.line) for label in dict.fromkeys(labels or [""])]
-        yield LabelledSequence(record, rows, source.name, convention in CONVENTIONS)
+        yield LabelledSequence(record, rows, source.name, is_release)
     if not has_class:  # or all its proteins would be negatives
         wanted = PATH_SEPARATOR.join(levels)
         cause = (
@@ -230,7 +237,7 @@ def _labelled(fasta: _File, columns: Sequence[str]) -> Iterator[LabelledSequence
 
 def _named(record: SequenceRecord, found: re.Match[str]) -> SequenceRecord:
     fields = found.groupdict()
-    name = fields.get("name") or record.description
+    name = record.description if fields.get("name") is None else fields["name"]
     return record._replace(name=fields.get("id") or record.name, description=name.strip())
 
 

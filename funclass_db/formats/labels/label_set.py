@@ -29,8 +29,8 @@ class LabelledSequence(NamedTuple):
     rows: Sequence[LabelRow]
     """Their keys do not count."""
     file: str
-    ids_recur: bool = False
-    """Its database is known to give one id to several sequences."""
+    is_release: bool = False
+    """It is from a known database, as that was shipped."""
 
 
 Label = LabelRow | LabelledSequence
@@ -43,6 +43,7 @@ class LabelSet:
     """By the key that their rows use."""
     unusable: list[tuple[LabelRow, str]] = field(default_factory=list)
     """Rows whose record is faulty, with the cause."""
+    is_release: bool = False
 
 
 def label_set(labels: Iterable[Label]) -> LabelSet:
@@ -52,6 +53,7 @@ def label_set(labels: Iterable[Label]) -> LabelSet:
             found.rows.append(each)
         else:
             labelled.append(each)
+    found.is_release = any(each.is_release for each in labelled)
     proteins = sorted(_proteins(labelled), key=lambda each: (each.file, each.record.line))
     ambiguous = _ambiguous_ids(proteins)
     several_files = len({each.file for each in labelled}) > 1
@@ -114,11 +116,11 @@ def _ambiguous_ids(proteins: Sequence[LabelledSequence]) -> set[str]:
     sequences: dict[str, str] = {}
     in_file: dict[tuple[str, str], SequenceRecord] = {}
     ambiguous = set()
-    for record, _, file, ids_recur in proteins:
+    for record, _, file, is_release in proteins:
         if record.problem or not record.name:
             continue
         first = in_file.setdefault((file, record.name), record)
-        if first.sequence != record.sequence and not ids_recur:
+        if first.sequence != record.sequence and not is_release:
             cause = f"'{record.name}' has another sequence at line {first.line}"
             raise InputError(cause, file, record.line)
         if sequences.setdefault(record.name, record.sequence) != record.sequence:
