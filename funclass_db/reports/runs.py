@@ -24,8 +24,8 @@ _SCRIPTS = (
     *("address.js", "classes.js"),
     *("sunburst.js", "overview.js", "filters.js"),
     *("tracks.js", "explanation.js", "proteins.js", "sample.js"),
-    *("clustering.js", "statistics.js", "heatmap.js", "differences.js", "comparison.js"),
-    "runs.js",
+    *("clustering.js", "statistics.js", "heatmap.js", "heatmap_view.js", "differences.js"),
+    *("comparison.js", "runs.js"),
 )
 
 

@@ -114,6 +114,7 @@ def test_clustering_and_statistics_agree_with_scipy(page):
     expected = linkage(vectors, "average", "braycurtis")[:, 2:]
     assert np.array(sorted(mergers)) == pytest.approx(expected)
     assert sorted(page.evaluate("clustered(Array(9).fill([1, 0])).leaves")) == list(range(9))
+    assert page.evaluate("clustered([[1, 2], [NaN, NaN], [2, 1]]).leaves") == [0, 2, 1]
 
     def p_values(pairs):
         return page.evaluate("pairs => pairs.map(pair => rankSumTest(...pair))", pairs)

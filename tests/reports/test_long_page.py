@@ -61,7 +61,8 @@ def test_every_key_works_and_the_focus_is_never_lost(path, visit):
     press("Tab")
     expect(focused).to_have_id("search")
     expect(focused).to_be_in_viewport()
-    for key in ["Tab"] * 3 + ["Enter"] + ["Tab"] * 7:
+    stops = page.locator("#save-proteins button, #proteins th").count()
+    for key in ["Tab"] * 3 + ["Enter"] + ["Tab"] * (stops + 1):
         press(key)
     expect(focused).to_have_attribute("aria-label", "Explain g0")
     for key, opened in [("Enter", 1), ("Space", 0)]:

@@ -1,4 +1,4 @@
-"""The `report` command and the class matrix. What the pages show is in test_report_pages.py."""
+"""The `report` command and the class matrix. The other files test what the pages show."""
 
 import os
 import subprocess

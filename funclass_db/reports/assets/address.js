@@ -45,7 +45,7 @@ class Address {
 }
 
 /** Select `wanted` in a list, or `otherwise` if it has no such option. Returns the value chosen. */
-function selected(list, wanted, otherwise = list.options[0]?.value) {
+function selected(list, wanted, otherwise = list.options[0].value) {
   list.value = wanted;
   if (list.selectedIndex < 0) list.value = otherwise;
   return list.value;

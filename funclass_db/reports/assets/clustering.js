@@ -2,14 +2,14 @@
 
 /** Bray and Curtis's dissimilarity, from 0 to 1. Places where either has NaN are left out. */
 function brayCurtis(a, b) {
-  let [apart, together] = [0, 0];
+  let [apart, together, known] = [0, 0, 0];
   for (let at = 0; at < a.length; at++) {
-    const sum = a[at] + b[at];
-    if (sum > 0) {
-      apart += Math.abs(a[at] - b[at]);
-      together += sum;
-    }
+    if (Number.isNaN(a[at] + b[at])) continue;
+    apart += Math.abs(a[at] - b[at]);
+    together += a[at] + b[at];
+    known++;
   }
+  if (!known) return 1; // or a sample of which nothing is known would be the nearest to all
   return together && apart / together;
 }
 

@@ -69,9 +69,11 @@ function cellText(value) {
 }
 
 /** The words of a search. A row must hold them all. */
-function searchWords(text) {
+function searchWords(text = "") {
   return text.toLowerCase().split(/\s+/).filter(Boolean);
 }
+
+const matchingInWords = (text = "") => text.trim() && `matching “${text.trim()}”`;
 
 /** Returns a function that puts `chart(width)` in the container, and keeps it as wide as that. */
 function fitted(container) {

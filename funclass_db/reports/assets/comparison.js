@@ -1,10 +1,8 @@
-// Several samples side by side: which classes are compared, by which measure, and in which views.
+// Several samples side by side: which classes are compared, and by which measure.
 
-const ROW_CHOICES = [30, 60, 120, 240];
 const FEWEST_TELLING_CLASSES = 6;
 const EVERY_DEPTH = "all";
 const MOST_SAMPLES_BESIDE_DIFFERENCES = 4;
-const POINTING_HINT = "Click a cell for its proteins, or a class for its subclasses.";
 
 /** Each takes its `amounts` from runs.py, and may divide them by one of their sums. */
 const MEASURES = [
@@ -46,34 +44,24 @@ function drawUnlike(differences, runs) {
   fill(byId("unlike"), warning, element("ul", {}, items)).hidden = !items.length;
 }
 
-/** Offer the depths that have classes below `within`, and return the chosen one. */
-function chosenDepth(below, { depth, within, find }) {
-  const sizes = d3.sort(
-    d3.rollup(
-      below,
-      (same) => same.length,
-      (each) => each.depth,
-    ),
-    ([at]) => at,
-  );
-  const named = ([at, size]) => option(at, `${at}: ${counted(size, "class", "classes")}`);
-  fill(byId("depth"), sizes.map(named), option(EVERY_DEPTH, "All"));
+/** Offer the depths of some classes, and return the chosen one. */
+function chosenDepth(classes, wanted, isZoomed, isSought) {
+  const depths = d3.groups(classes, (each) => each.depth).sort(([a], [b]) => a - b);
+  const named = ([at, same]) => option(at, `${at}: ${counted(same.length, "class", "classes")}`);
+  fill(byId("depth"), depths.map(named), option(EVERY_DEPTH, "All"));
   // The top of a scheme may be too coarse to tell anything: GO has three classes there.
-  const telling = within ? sizes[0] : sizes.find(([, size]) => size >= FEWEST_TELLING_CLASSES);
-  const usual = find ? EVERY_DEPTH : (telling ?? sizes[0])?.[0];
-  return selected(byId("depth"), depth, usual ?? EVERY_DEPTH);
+  const telling = depths.find(([, same]) => isZoomed || same.length >= FEWEST_TELLING_CLASSES);
+  return selected(byId("depth"), wanted, isSought ? EVERY_DEPTH : telling?.[0]);
 }
 
-/** Returns `show(state)`, which draws the comparison as the address asks, and `nameOf(id)`. */
+/**
+ * Returns `show(state)`, which draws the comparison as the address asks, and `nameOf(id)`.
+ * Its two views share a scope: the rows `atDepth`, the `rows` of those that it `holds`, the
+ * `format` of their values, and `phrases` that describe it.
+ */
 function comparisonView({ runs, samples }, data, address) {
   const { root, classes, withId } = linkClasses(data.classes, (number) => ({ number }));
   const measures = MEASURES.filter(({ amounts }) => data[amounts].some(Boolean));
-  const { groups, alone } = comparableSides(samples);
-  const groupNames = groups.map((each) => each.name);
-  const groupColour = d3.scaleOrdinal(groupNames, PALETTE);
-  const showHeatMap = fitted(byId("heatmap"));
-  let scope, sides, table;
-
   const handlers = {
     zoom: (of) => address.change({ within: of.id, depth: null, find: null }),
     onsort: (order) => address.change({ order }),
@@ -82,116 +70,44 @@ function comparisonView({ runs, samples }, data, address) {
       await address.change({ sample: at + 1, class: of.id, ...undone });
       goToListing();
     },
-    point({ of, values }, sample) {
-      const value = formatOf(scope.measure)(values[sample.at]);
-      const about = [sample.group, ...sizeOf(sample)].filter(Boolean).join(", ");
-      byId("cell").textContent = `${fullName(of)}: ${value} in ${sample.name} (${about})`;
-    },
   };
+  const views = [heatMapView(samples, handlers), differencesView(samples, handlers)];
 
-  const steps = {
-    atDepth: whenChanged((depth, measure) => {
-      const there = classes.filter((each) => depth === EVERY_DEPTH || each.depth === Number(depth));
-      return measured(there, data, measure);
-    }),
-    scope: whenChanged((measure, id, wantedDepth, find) => {
-      const within = withId.get(id) ?? root;
-      const below = withDescendants(within.children);
-      const depth = chosenDepth([...below.keys()], { depth: wantedDepth, within: within.id, find });
-      const words = searchWords(find ?? "");
-      const holds = ({ of }) => below.has(of) && words.every((word) => of.text.includes(word));
-      const phrases = [
-        measure.name,
-        depth === EVERY_DEPTH ? "all depths" : `depth ${depth}`,
-        within.id && `within ${fullName(within)}`,
-        words.length > 0 && `matching “${find.trim()}”`,
-      ].filter(Boolean);
-      fill(
-        byId("within"),
-        trail(pathTo(within), (path) => handlers.zoom(path.at(-1))),
-      );
-      byId("compared").textContent = phrases.join(" · ");
-      const atDepth = steps.atDepth(depth, measure);
-      return { measure, atDepth, holds, phrases, rows: atDepth.filter(holds) };
-    }),
-    matrix: whenChanged(({ rows }, most) => {
-      const shown = d3
-        .sort(
-          rows,
-          (row) => -row.spread,
-          (row) => -row.mean,
-        )
-        .slice(0, most);
-      const classesShown = counted(rows.length, "class", "classes");
-      byId("selected-rows").textContent =
-        shown.length < rows.length ? `The ${most} of ${classesShown} that vary most` : classesShown;
-      return shown.length ? clusteredMatrix(shown, samples) : null;
-    }),
-    heatMap: whenChanged((matrix, relative, nameAll) => {
-      const look = { relative, nameAll, groupColour, format: formatOf(scope.measure) };
-      const none = () => element("p.hint", {}, "No class matches.");
-      byId("cell").textContent = matrix ? POINTING_HINT : "";
-      showHeatMap(matrix ? (width) => heatMap(matrix, look, handlers, width) : none);
-    }),
-    // All the classes of a depth are tested, so that a search cannot flatter the rate of errors.
-    ranked: whenChanged((atDepth, first, second) => {
-      sides = apart(first, second);
-      const ranked = first === second ? [] : rankedDifferences(atDepth, sides);
-      byId("ranking").textContent =
-        first === second ? "Choose two that are not the same." : rankingInWords(sides, ranked);
-      table = differencesTable(ranked, sides, formatOf(scope.measure), handlers);
-      fill(byId("differences"), table.node);
-      return ranked;
-    }),
-    filter: whenChanged(() => table.filter(scope.holds)),
-    sort: whenChanged((_, order) => table.sort(order)),
-  };
+  const rowsAt = whenChanged((depth, measure) => {
+    const there = classes.filter((each) => depth === EVERY_DEPTH || each.depth === Number(depth));
+    return measured(there, data, measure);
+  });
+
+  const scopeOf = whenChanged((measure, within, wantedDepth, find) => {
+    const below = withDescendants(within.children);
+    const words = searchWords(find);
+    const depth = chosenDepth(below.keys(), wantedDepth, within !== root, words.length > 0);
+    const holds = ({ of }) => below.has(of) && words.every((word) => of.text.includes(word));
+    const phrases = [
+      measure.name,
+      depth === EVERY_DEPTH ? "all depths" : `depth ${depth}`,
+      within !== root && `within ${fullName(within)}`,
+      matchingInWords(find),
+    ].filter(Boolean);
+    const steps = trail(pathTo(within), (path) => handlers.zoom(path.at(-1)));
+    fill(byId("within"), steps);
+    byId("compared").textContent = phrases.join(" · ");
+    const atDepth = rowsAt(depth, measure);
+    return { atDepth, holds, rows: atDepth.filter(holds), format: formatOf(measure), phrases };
+  });
 
   function show(state) {
     const key = selected(byId("measure"), state.measure);
     const measure = measures.find((each) => each.key === key);
-    scope = steps.scope(measure, state.within, state.depth, state.find);
-    steps.heatMap(
-      steps.matrix(scope, selected(byId("rows"), state.rows)),
-      selected(byId("colour"), state.colour) === "relative",
-      selected(byId("columns"), state.columns) === "named",
-    );
-    const chosen = ["first", "second"].map((id, at) => {
-      const key = selected(byId(id), state[id], (groups.length > 1 ? groups : alone)[at].key);
-      return [...groups, ...alone].find((each) => each.key === key);
-    });
-    const ranked = steps.ranked(scope.atDepth, ...chosen);
-    steps.filter(ranked, scope);
-    steps.sort(ranked, state.order);
+    const scope = scopeOf(measure, withId.get(state.within) ?? root, state.depth, state.find);
+    for (const view of views) view(scope, state);
   }
 
-  const matrixShown = () => ["Classes by sample", ...scope.phrases];
-  const matrixRows = () => [
-    ["class", "name", "depth", ...samples.map((each) => each.name)],
-    ...scope.rows.map(({ of, values }) => [of.id, of.label, of.depth, ...values]),
-  ];
-  const sidesShown = () => [sides.map((each) => each.name).join(" against "), ...scope.phrases];
-  fill(
-    byId("measure"),
-    measures.map(({ key, name }) => option(key, name)),
-  );
-  fill(
-    byId("rows"),
-    ROW_CHOICES.map((most) => option(most, `Up to ${most} classes`)),
-  );
-  for (const id of ["first", "second"]) fill(byId(id), sideOptions({ groups, alone }));
-  const pictures = pictureButtons(byId("heatmap"), () => [
-    ...matrixShown(),
-    byId("selected-rows").textContent,
-  ]);
-  fill(byId("save-heatmap"), pictures, csvButton(matrixRows, matrixShown));
-  fill(
-    byId("save-differences"),
-    csvButton(() => differenceRows(table.kept, sides), sidesShown),
-  );
-  drawUnlike(data.differences, runs);
-  byId("views").classList.toggle("few", samples.length <= MOST_SAMPLES_BESIDE_DIFFERENCES);
-  byId("columns").hidden = samples.length <= MOST_SAMPLES_BESIDE_DIFFERENCES;
+  const isFew = samples.length <= MOST_SAMPLES_BESIDE_DIFFERENCES;
+  byId("measure").append(...measures.map(({ key, name }) => option(key, name)));
+  byId("views").classList.toggle("few", isFew);
+  byId("columns").hidden = isFew;
   byId("comparison").hidden = false;
+  drawUnlike(data.differences, runs);
   return { show, nameOf: (id) => withId.get(id)?.label ?? "" };
 }

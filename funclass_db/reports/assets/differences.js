@@ -129,3 +129,37 @@ function differenceRows(ranked, sides) {
     ]),
   ];
 }
+
+/** Returns a function that shows a scope of the comparison as the address asks. */
+function differencesView(samples, handlers) {
+  const { groups, alone } = comparableSides(samples);
+  const lists = [byId("first"), byId("second")];
+  let scope, sides, table;
+
+  // All the classes of a depth are tested, so that a search cannot flatter the rate of errors.
+  const rank = whenChanged((atDepth, first, second) => {
+    sides = apart(first, second);
+    const ranked = first === second ? [] : rankedDifferences(atDepth, sides);
+    byId("ranking").textContent =
+      first === second ? "Choose two that are not the same." : rankingInWords(sides, ranked);
+    table = differencesTable(ranked, sides, scope.format, handlers);
+    fill(byId("differences"), table.node);
+  });
+  const filter = whenChanged((shown, holds) => shown.filter(holds));
+  const sort = whenChanged((shown, order) => shown.sort(order));
+
+  const described = () => [sides.map((each) => each.name).join(" against "), ...scope.phrases];
+  byId("save-differences").append(csvButton(() => differenceRows(table.kept, sides), described));
+  for (const list of lists) fill(list, sideOptions({ groups, alone }));
+
+  return (shown, state) => {
+    scope = shown;
+    const chosen = lists.map((list, at) => {
+      const key = selected(list, state[list.name], (groups.length > 1 ? groups : alone)[at].key);
+      return [...groups, ...alone].find((each) => each.key === key);
+    });
+    rank(scope.atDepth, ...chosen);
+    filter(table, scope.holds);
+    sort(table, state.order);
+  };
+}

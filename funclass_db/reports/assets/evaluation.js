@@ -29,7 +29,7 @@ function tableCard(shown, setup, heading) {
   const sought = element("span.printed");
   search.oninput = () => {
     const words = searchWords(search.value);
-    sought.textContent = words.length ? `matching “${search.value.trim()}”` : "";
+    sought.textContent = matchingInWords(search.value);
     table.filter((row) => words.every((word) => cellText(row).toLowerCase().includes(word)));
   };
   const described = () => [heading, title, sought.textContent].filter(Boolean);

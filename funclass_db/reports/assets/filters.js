@@ -33,7 +33,7 @@ function filtersInWords({ slice, outcome, range, search }) {
     { name: slice.parents.length && sliceName(slice), undo: { class: null, only: null } },
     { name: outcome, undo: { outcome: null } },
     { name: rangeName(range), undo: { from: null, below: null } },
-    { name: search?.trim() && `matching “${search.trim()}”`, undo: { search: null } },
+    { name: matchingInWords(search), undo: { search: null } },
   ].filter((each) => each.name);
 }
 
@@ -47,7 +47,7 @@ function proteinTest({ slice, outcome, range, search }, { classes, hits }) {
   const hasRange = range.from !== null || range.below !== null;
   const isInRange = ({ confidence }) =>
     confidence >= (range.from ?? 0) && confidence < (range.below ?? Infinity);
-  const sought = searchWords(search ?? "").map((word) => ({
+  const sought = searchWords(search).map((word) => ({
     word,
     classes: withDescendants(classes.filter((each) => each.text.includes(word))),
     hits: new Set(hits.filter((each) => each.text.includes(word))),

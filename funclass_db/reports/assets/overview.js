@@ -53,6 +53,15 @@ function drawClasses(sample, chosen, choose) {
   if (!marked) byId("subclasses").scrollTop = 0;
 }
 
+/** A class and all below it, for a CSV file. */
+function classRows({ classes }, top) {
+  const within = withDescendants([top]);
+  const rows = classes
+    .filter((each) => within.has(each))
+    .map(({ id, label, depth, total, direct }) => [id, label, depth, total, direct]);
+  return [["class", "name", "depth", "proteins", "most_specific"], ...rows];
+}
+
 function drawOutcomes(sample, chosen, choose) {
   const share = element("strong", {}, percent(sample.called, sample.queries));
   fill(byId("share"), share, ` of ${counted(sample.queries, "protein")}`);

@@ -23,10 +23,7 @@ start(async () => {
     byId("sample").ariaBusy = null;
   }
 
-  fill(
-    choice,
-    samples.map((each, at) => option(at + 1, each.name)),
-  );
+  choice.append(...samples.map((each, at) => option(at + 1, each.name)));
   choice.hidden = !comparison;
   if (runs.length === 1) byId("subtitle").textContent = describeRun(runs[0]);
   await address.follow();

@@ -47,6 +47,35 @@ function drawShortfall({ queries, proteins, explained }) {
     " funclass export and funclass explain give the rest.";
 }
 
+const filterNames = (filters) => filtersInWords(filters).map((each) => each.name);
+
+function drawFilters(sample, filters, kept, address) {
+  const chip = ({ name, undo }) => {
+    const onclick = () => address.change(undo).then(() => byId("to-listing").focus());
+    return element("button.chip", { title: "Remove this filter", onclick }, name);
+  };
+  // The search box shows its own words.
+  fill(byId("filters"), filtersInWords({ ...filters, search: "" }).map(chip));
+  const found = counted(kept, "protein");
+  byId("to-listing").textContent = `${found} ↓`;
+  byId("selection").textContent = [sample.name, ...filterNames(filters), found].join(" · ");
+}
+
+/** `now()` gives the `sample`, the `filters` and the `table` that are shown. */
+function addSaveButtons(now) {
+  const described = (...phrases) => [now().sample.name, ...phrases].filter(Boolean);
+  const middle = () => pathToMiddle(now().filters.slice).at(-1);
+  const classes = () => described("classes", middle().id && fullName(middle()));
+  const calls = () => described("calls", rangeName(now().filters.range));
+  const proteins = () => described("proteins", ...filterNames(now().filters));
+  byId("save-sunburst").append(
+    ...pictureButtons(byId("sunburst"), classes, () => sunburstKey(middle())),
+    csvButton(() => classRows(now().sample, middle()), classes),
+  );
+  byId("save-confidence").append(...pictureButtons(byId("confidence"), calls));
+  byId("save-proteins").append(csvButton(() => proteinRows(now().table.kept), proteins));
+}
+
 const numberIn = (text) => (Number.isFinite(parseFloat(text)) ? parseFloat(text) : null);
 
 /** Returns a function that shows a sample as the address asks. `nameOf(id)` names any class. */
@@ -101,41 +130,7 @@ function sampleView(address, nameOf) {
     sort: whenChanged((_, sort) => table.sort(sort)),
   };
 
-  const filterNames = () => filtersInWords(filters).map((each) => each.name);
-  function drawFilters() {
-    const chip = ({ name, undo }) => {
-      const onclick = () => address.change(undo).then(() => byId("to-listing").focus());
-      return element("button.chip", { title: "Remove this filter", onclick }, name);
-    };
-    // The search box shows its own words.
-    fill(byId("filters"), filtersInWords({ ...filters, search: "" }).map(chip));
-    const found = counted(table.kept.length, "protein");
-    byId("to-listing").textContent = `${found} ↓`;
-    byId("selection").textContent = [sample.name, ...filterNames(), found].join(" · ");
-  }
-
-  const middle = () => pathToMiddle(filters.slice).at(-1);
-  const classesShown = () => [sample.name, "classes", ...(middle().id ? [fullName(middle())] : [])];
-  const key = () => slicesOf(middle()).slice(0, PALETTE.length);
-  const keyEntry = (slice, rank) => [`${slice.label} (${slice.total})`, sliceColour(slice, rank)];
-  const classRows = () => [
-    ["class", "name", "depth", "proteins", "most_specific"],
-    ...sample.classes
-      .filter(Map.prototype.has, withDescendants([middle()]))
-      .map(({ id, label, depth, total, direct }) => [id, label, depth, total, direct]),
-  ];
-  fill(
-    byId("save-sunburst"),
-    pictureButtons(byId("sunburst"), classesShown, () => key().map(keyEntry)),
-    csvButton(classRows, classesShown),
-  );
-  const callsShown = () => [sample.name, "calls", rangeName(filters.range) || "by confidence"];
-  fill(byId("save-confidence"), pictureButtons(byId("confidence"), callsShown));
-  const proteinsShown = () => [sample.name, "proteins", ...filterNames()];
-  fill(
-    byId("save-proteins"),
-    csvButton(() => proteinRows(table.kept), proteinsShown),
-  );
+  addSaveButtons(() => ({ sample, filters, table }));
   byId("to-listing").onclick = goToListing;
   byId("search").addEventListener("input", scrollToListing);
 
@@ -147,7 +142,7 @@ function sampleView(address, nameOf) {
     filters = { slice, outcome, range, search };
     steps.filter(sample, ...Object.values(filters));
     steps.sort(sample, sort);
-    drawFilters();
+    drawFilters(sample, filters, table.kept.length, address);
   };
 }
 

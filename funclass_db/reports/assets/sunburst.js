@@ -14,6 +14,13 @@ const NARROWEST_ARC = 0.004; // radians
 const slicesOf = (parent) => (parent.rest ? [...parent.children, parent.rest] : parent.children);
 const sliceColour = (slice, rank) => (slice.restOf ? GREY : colour(rank));
 
+/** A key to the inner ring, for as long as no colour repeats. */
+function sunburstKey(middle) {
+  return slicesOf(middle)
+    .slice(0, PALETTE.length)
+    .map((slice, rank) => [`${slice.label} (${whole(slice.total)})`, sliceColour(slice, rank)]);
+}
+
 /**
  * The arcs below the last class of `path`. Children may hold more than their parent between them,
  * as a protein can be in several; they then share its arc in proportion.
