@@ -59,6 +59,7 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     unstored: dict[bytes, Entry] = field(default_factory=dict)
     links: Links = field(default_factory=Links)
+    changes_what_is_merged: bool = False
 
     @classmethod
     def after(cls, parent: Content, *, like: Content | None = None) -> Self:
@@ -100,7 +101,7 @@ class Draft:
     @property
     def records_a_decision(self) -> bool:
         """Whether it is worth a version even with its parent's content."""
-        return bool(self.links.merged) or any(each.is_decision for each in self.changes)
+        return self.changes_what_is_merged or any(each.is_decision for each in self.changes)
 
 
 class Committed(NamedTuple):

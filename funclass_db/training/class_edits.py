@@ -1,7 +1,7 @@
 """Renaming, moving and merging a base's classes."""
 
 from collections.abc import Callable, Mapping
-from graphlib import CycleError, TopologicalSorter
+from graphlib import TopologicalSorter
 
 from ..errors import InputError
 from ..formats.schemes.class_resolver import find_class, folded, path_levels
@@ -10,7 +10,6 @@ from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content
 from ..store.reference import Reference
-from ..store.version_graph import VersionGraph
 from ..store.version_links import PARENT, ClassChange
 from .class_identity import class_changes, outdated_ids, still_outdated
 from .labels import reclassed
@@ -61,7 +60,7 @@ def _apply(store: Store, base: str, edit: Edit, origin: str, message: str) -> Co
         head = newest_of(store, base, head)
         draft = Draft.after(head)
         changed, merged = edit(head.scheme)
-        draft.scheme, new_ids = _edited(head.scheme, changed, merged)
+        draft.scheme, new_ids = edited(head.scheme, changed, merged)
         same_id = {each: ClassChange(each, edit=kind) for each in changed}
         draft.links.class_changes[PARENT] = same_id | class_changes(new_ids, kind)
         touched = set[str]().union(*map(head.scheme.subtree, [*changed, *merged]))
@@ -72,41 +71,7 @@ def _apply(store: Store, base: str, edit: Edit, origin: str, message: str) -> Co
     return commit(store, base, plan, origin, message)
 
 
-def with_edits_of(head: Content, given: Scheme) -> Scheme:
-    """A scheme that a base is given anew, with the edits that its curators have made."""
-    ours, classes = head.scheme, dict(given.classes)
-    changed: dict[str, SchemeClass] = {}
-    merged = {}
-    for old, (new, _, kind) in VersionGraph(head.store).class_edits(head.version.uid):
-        if old not in given or new not in ours or given.notation != ours.notation:
-            continue
-        if old not in ours:
-            merged[old] = new
-        elif old == new and not is_path(given, given[old]):
-            each, own = changed.get(old, given[old]), ours[old]
-            moved, renamed = each._replace(parents=own.parents), each._replace(name=own.name)
-            changed[old] = moved if kind == "move" else renamed
-        if new not in given or kind == "move":
-            classes = {each: ours[each] for each in ours.lineage(new)} | classes
-    if classes == given.classes and not merged and all(given[c] == changed[c] for c in changed):
-        return given
-    grown = Scheme(classes.values(), given.notation, given.release, given.replaced)
-    try:
-        edited, _ = _edited(grown, changed, merged)
-    except CycleError:
-        raise InputError(
-            f"the scheme contradicts how the classes of {head.version.base} were moved or merged;"
-            " with labels, --replace takes it as it is"
-        ) from None
-    spellings = {
-        old: new
-        for old, new in ours.replaced.items()
-        if old not in edited and new and all(each in edited for each in new)
-    }
-    return Scheme(edited, edited.notation, edited.release, spellings | edited.replaced)
-
-
-def _edited(
+def edited(
     scheme: Scheme, changed: Mapping[str, SchemeClass], merged: Mapping[str, str]
 ) -> tuple[Scheme, dict[str, str]]:
     """The new scheme, and each old id's new one. A path's id follows its name and its parent."""
@@ -127,9 +92,9 @@ def _edited(
             raise InputError(f"'{new.id}' exists already; `funclass classes merge` joins two")
         new_ids[class_id] = classes.setdefault(folded(new.id), new).id
     outdated = still_outdated(outdated_ids(scheme, new_ids), set(new_ids.values()))
-    edited = Scheme(classes.values(), scheme.notation, scheme.release, outdated)
-    edited.validate()
-    return edited, new_ids
+    result = Scheme(classes.values(), scheme.notation, scheme.release, outdated)
+    result.validate()
+    return result, new_ids
 
 
 def is_path(scheme: Scheme, each: SchemeClass) -> bool:

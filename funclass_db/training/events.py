@@ -45,15 +45,22 @@ def events(head: Content, protein: str | None, label: str | None) -> list[Event]
     accessions = None if protein is None else _accessions(head, graph, history, protein)
     own = {each.uid: each for each in versions.history(head.store, str(head.version))}
     found: list[Event] = []
+    known: dict[str, set[str]] = {}
+
+    def classes_of(uid: str) -> set[str]:
+        """Those of a version that are now the class that was asked for."""
+        fates = graph.trace(graph.content(uid), head) if uid else {}
+        return {old for old, change in fates.items() if change.new == class_id}
+
     for uid in reversed(history):
         step = _Step(graph, uid, own.get(uid))
         changes = step.changes(accessions)
         if class_id is not None:
-            if not (changes or step.changes_scheme):
-                continue
-            before, after = step.classes_that_are(head, class_id)
+            after = known[uid] if uid in known else classes_of(uid)
+            parent = graph.parent(uid)
+            before = known[parent] = classes_of(parent) if step.changes_classes else after
             changes = step.within(changes, before, after)
-            if protein is None:
+            if protein is None and step.changes_classes:
                 found += step.class_events(before, after)
         found += filter(None, map(step.protein_event, changes))
     return found
@@ -94,18 +101,12 @@ class _Step:
         self._old = graph.content(graph.parent(uid)) if graph.parent(uid) else None
         self._version = known_as or self._new.version
         old_scheme = self._old and self._old.version.scheme_id
-        self.changes_scheme = old_scheme != self._new.version.scheme_id
+        self.changes_classes = old_scheme != self._new.version.scheme_id
 
     def changes(self, accessions: set[str] | None) -> list[Change]:
         if self._old:
             return self._old.changes_to(self._new, accessions)
         return [Change(key, None, each) for key, each in self._new.members(accessions).items()]
-
-    def classes_that_are(self, head: Content, class_id: str) -> tuple[set[str], set[str]]:
-        """The classes of the parent, and of this version, that are now that one."""
-        sides = (self._graph.trace(each, head) if each else {} for each in (self._old, self._new))
-        before, after = ({old for old, to in s.items() if to.new == class_id} for s in sides)
-        return before, after
 
     def within(self, changes: list[Change], before: set[str], after: set[str]) -> list[Change]:
         """Those that touch a label in the class, other than by following an edit of classes."""
@@ -114,7 +115,7 @@ class _Step:
             return bool(member and side and ids & side.scheme.closure(member.classes))
 
         def only_follows(each: Change) -> bool:
-            if not (each.before and each.after and self.changes_scheme):
+            if not (each.before and each.after and self.changes_classes):
                 return False
             followed = {self._class_changes[key].new for key in each.before.classes}
             return each.before.classes != each.after.classes and followed == set(each.after.classes)

@@ -2,15 +2,18 @@
 
 from .. import progress
 from ..errors import InputError
+from ..records import Entry
 from ..store import versions, words
 from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content, StoredInstance
 from ..store.reference import Reference, Revision
+from ..store.version_graph import VersionGraph
 from ..support.batching import batched
 from .annotation_labels import AnnotationFilter, rows_of
 from .class_identity import EditedClassResolver
 from .differences import listed
+from .kept_edits import as_first_meant
 from .labels import regions_on, with_both, with_record_of
 from .scheme_choice import resolve_all
 
@@ -39,6 +42,9 @@ def revert(store: Store, name: str, message: str) -> Committed:
         draft = Draft.after(head, like=target)
         draft.changes = head.changes_to(target)
         draft.links.reverted_to = target.version.uid
+        graph, uid = VersionGraph(store), head.version.uid
+        apart = graph.ancestors([uid]) ^ graph.ancestors([target.version.uid])
+        draft.changes_what_is_merged = bool(apart.difference(graph.line(uid)))
         return draft
 
     return commit(store, target.version.base, plan, f"revert to {target.version}", message)
@@ -108,16 +114,16 @@ def _follow_annotation(
 ) -> None:
     """Labels that came from an entry follow its new revision; a curator's own stay."""
     resolver = EditedClassResolver(draft.scheme, closed=draft.closed_scheme)
-    keep, labels = AnnotationFilter(), {}
+    keep, respelled = AnnotationFilter(), as_first_meant(head) or str
+    labels: dict[str, tuple[set[str], set[str]]] = {}
+
+    def classes_of(entry: Entry) -> set[str]:
+        rows = keep(rows_of(entry, draft.label_source))
+        return resolve_all(resolver, [respelled(row.label) for row in rows])
+
     for batch in batched(revised, 20_000):
         old, new = head.entries(batch), reference.entries(batch)
-        for key in batch:
-            labels[key] = [
-                resolve_all(
-                    resolver, [row.label for row in keep(rows_of(entry, draft.label_source))]
-                )
-                for entry in (old[key], new[key])
-            ]
+        labels |= {key: (classes_of(old[key]), classes_of(new[key])) for key in batch}
     draft.scheme = scheme = resolver.scheme()
     for key, (was, now) in labels.items():
         member = revised[key]

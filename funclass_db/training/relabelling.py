@@ -20,8 +20,7 @@ class Relabeller:
 
     def __init__(self, reference: Reference, draft: Draft, training_set: TrainingSet) -> None:
         self._reference, self._draft = reference, draft
-        self._mode = training_set.mode
-        self._is_annotation = bool(training_set.source) or training_set.is_release
+        self._mode, self._is_annotation = training_set.mode, training_set.is_annotation
         self._most_specific = cache(draft.scheme.most_specific)
 
     def apply(

@@ -18,6 +18,7 @@ from ..store.content import Content
 from ..store.reference import Reference
 from ..store.version_graph import VersionGraph
 from ..store.version_links import ClassChanges
+from .differences import listed
 from .review_sheet import near_misses
 from .train import dry_run
 from .training_set import TrainingSet
@@ -50,15 +51,20 @@ def apply_decisions(
     path: PathLike | None,
     message: str,
 ) -> Committed:
-    decided = [each for each in starmap(Decision, decisions) if each.decision.strip()]
+    given = list(starmap(Decision, decisions))
     classified = Content(store, runs.version_of(store, run))
 
     def plan(head: Content | None, reference: Reference) -> Draft:
         head = newest_of(store, run.base, head)
         if classified.version.id not in {each.id for each in versions.history(store, run.base)}:
             raise InputError(f"run {run.number} is of an earlier base '{run.base}', since deleted")
-        training_set = _Review(run, classified, head, reference, path).training_set(decided)
-        return dry_run(head, reference, training_set)
+        review = _Review(run, classified, head, reference, path)
+        draft = dry_run(head, reference, review.training_set(given))
+        if moved := {each.query for each in given if review.is_moved_but_undecided(each)}:
+            draft.notes.append(
+                f"Ignored, as their changed regions have no decision {listed(moved)}"
+            )
+        return draft
 
     return commit(store, run.base, plan, f"review of run {run.number}", message)
 
@@ -77,7 +83,7 @@ class _Review:
 
     def training_set(self, decisions: Iterable[Decision]) -> TrainingSet:
         rows, own, corrected = [], {}, set()
-        for each in decisions:
+        for each in (each for each in decisions if each.decision.strip()):
             outcome = outcomes.outcome(self._head.store, self._run.number, each.query)
             if outcome is None:
                 raise self._error(f"run {self._run.number} has no query '{each.query}'", each)
@@ -97,6 +103,13 @@ class _Review:
         return TrainingSet(
             rows, self._path, own=own, mode="overwrite", strict=True, keep_indirect=True
         )
+
+    def is_moved_but_undecided(self, decision: Decision) -> bool:
+        if decision.decision.strip() or decision.start is None:
+            return False
+        outcome = outcomes.outcome(self._head.store, self._run.number, decision.query)
+        calls = self._calls(decision, outcome) if outcome else []
+        return not any((decision.start, decision.end) in call.regions for call in calls)
 
     def _calls(self, decision: Decision, outcome: Outcome) -> list[Call]:
         """Those that the decision is about."""

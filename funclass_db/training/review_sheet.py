@@ -22,6 +22,8 @@ NEAR = 0.5
 """A near miss has at least this share of the confidence that a call needs."""
 _NO_HEADER = "has no header with the columns 'query' and 'decision'"
 _RIVALS = 3
+_POSITION = re.compile(r"([0-9]{1,9})(?:[.,]0{1,2})?")
+"""pandas writes a column of whole numbers that has gaps as 12.0."""
 
 
 class SheetRow(NamedTuple):
@@ -107,21 +109,22 @@ def read_decisions(path: PathLike, run: RunInfo) -> Iterator[Decision]:
     with open_source(path) as source:
         typed = TypedIds(source)
         for line, row in _rows(source):
-            if not row["decision"]:
+            is_ours = row.get("run") in (None, "", str(run.number))
+            cells = [row.get(each, "") for each in ("start", "end")]
+            if row["decision"]:
+                if not is_ours:
+                    raise source.error(f"this row is of run {row['run']}, not {run.number}", line)
+            elif not (is_ours and all(map(_POSITION.fullmatch, cells))):
                 continue
-            if row.get("run") not in (None, "", str(run.number)):
-                raise source.error(f"this row is of run {row['run']}, not {run.number}", line)
-            decision = typed.checked(row["decision"], line)
-            start, end = (_position(row.get(each, ""), source, line) for each in ("start", "end"))
-            call = row.get("class") or None
+            decision, call = typed.checked(row["decision"], line), row.get("class") or None
+            start, end = (_position(each, source, line) for each in cells)
             yield Decision(row["query"], decision, call, line, start, end, row.get("note", ""))
 
 
 def _position(cell: str, source: Source, line: int) -> int | None:
     if not cell or cell in NO_VALUE:
         return None
-    # pandas and R write a column of whole numbers that has gaps as 12.0.
-    if not (number := re.fullmatch(r"([0-9]{1,9})(?:[.,]0{1,2})?", cell)):
+    if not (number := _POSITION.fullmatch(cell)):
         raise source.error(f"'{cell:.40}' is not the number of a residue", line)
     return int(number[1])
 

@@ -18,8 +18,8 @@ from ..store.reference import Reference
 from ..store.version_links import PARENT
 from ..support.files import printable
 from .annotation_labels import AnnotationFilter, own_labels
-from .class_edits import with_edits_of
 from .class_identity import EditedClassResolver, class_changes, id_in
+from .kept_edits import as_first_meant, with_edits_of
 from .labels import reclassed
 from .protein_labels import by_protein
 from .proteins import resolve_proteins
@@ -64,6 +64,8 @@ class _Trainer:
         )
         keep = AnnotationFilter(training_set.evidence, training_set.keep_indirect)
         rows = list(keep(given))
+        if head and training_set.is_annotation and (respelled := as_first_meant(head)):
+            rows = [row._replace(label=respelled(row.label)) for row in rows]
         draft = self._start(head, reference, [*dict.fromkeys(r.label for r in rows if r.label)])
         resolver = EditedClassResolver(draft.scheme, closed=draft.closed_scheme)
 

@@ -32,3 +32,8 @@ class TrainingSet:
     """For a new base without a collection; by default they are built from the cached names."""
     background: frozenset[str] | None = None
     """Its sequences. None keeps the base's, and an empty set removes it."""
+
+    @property
+    def is_annotation(self) -> bool:
+        """Whether the labels are anyone's but a curator's."""
+        return bool(self.source) or self.is_release

@@ -67,6 +67,20 @@ def test_a_curators_word_follows_an_entry_to_its_new_accession(db, tmp_path):
     assert db.base("ec").history(protein="Q00001")[-1].protein == "P00001"
 
 
+def test_annotation_means_the_same_class_after_two_names_are_swapped(db, tmp_path):
+    def release(**places):
+        rows = ([key, f"SUBCELLULAR LOCATION: {place}."] for key, place in places.items())
+        db.import_entries(write(tmp_path / "e.tsv", ["Entry", "Subcellular location [CC]"], *rows))
+
+    release(A="Nucleus", B="Cytoplasm")
+    db.train("b", source="location")
+    db.rename_class("b", "Nucleus", "Core")
+    db.rename_class("b", "Cytoplasm", "Nucleus")
+    assert not db.train("b", source="location").summary.is_new
+    release(B="Nucleus, nucleolus")
+    assert labels_of(db.refresh("b"))["B"][0].startswith("Core > ")
+
+
 @pytest.fixture
 def base(db):
     cache(db, **{key: {"name": f"{key} kinase", "entry_name": f"X{key}_ECOLI"} for key in "ABCD"})

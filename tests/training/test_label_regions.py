@@ -3,20 +3,15 @@
 import pytest
 from support import cache, hits_file, protein, write
 
+import funclass_db
 from funclass_db import FunclassError
-from funclass_db.records import Decision, LabelRow, Region
-from funclass_db.training.train import train
-from funclass_db.training.training_set import TrainingSet
+from funclass_db.records import Decision
 
 
 def give(db, name, *rows, **options):
-    """Each row is a protein, a class, and perhaps a region and a note."""
-    made = [
-        LabelRow((key,), label, line, region=place and Region(*place), note=note)
-        for line, row in enumerate(rows, 2)
-        for key, label, place, note in [(*row, None, "")[:4] if len(row) == 2 else (*row, "")[:4]]
-    ]
-    return db._made(train(db._store, name, TrainingSet(made, **options), "train", ""))
+    """Each row is a protein, a class, and perhaps a start, an end and a note."""
+    table = write(db.path.with_name("rows.tsv"), "accession\tclass\tstart\tend\tnote", *rows)
+    return db.train(name, table, **options)
 
 
 def placed(base):
@@ -29,8 +24,7 @@ FUSED = [("A", "X", 1, 40, "by assay"), ("A", "X", 81, 120, "by assay"), ("A", "
 @pytest.fixture
 def base(db):
     cache(db, A={"name": "A kinase"}, B={"name": "B kinase"})
-    rows = [(key, label, (start, end), note) for key, label, start, end, note in FUSED]
-    return give(db, "b", *rows, ("B", "Y"))
+    return give(db, "b", *FUSED, ("B", "Y"))
 
 
 def test_methods_are_told_the_regions(base, db):
@@ -44,19 +38,20 @@ def test_methods_are_told_the_regions(base, db):
 
 
 def test_a_region_must_lie_in_its_protein(base, db):
-    trained = give(db, "b", ("B", "Z", (100, 121)), ("B", "", (1, 5)), ("B", "Y", (1, 120)))
+    trained = give(db, "b", ("B", "Z", 100, 121), ("B", "Y", 1, 120))
     assert [each.cause for each in trained.left_out()] == [
         "region 100-121 ends past the protein's 120 residues",
-        "region 1-5 has no class",
     ]
     assert "Z" not in trained.scheme
 
 
-def test_they_stay_until_the_label_goes_or_gets_others(base, db):
+def test_they_stay_until_the_label_goes_or_gets_others(base, db, cli):
     assert not db.train("b", {"A": ["X", "Y"]}).summary.is_new
+    cli("instances", "b", "-o", "listed.tsv")
+    assert db.train("again", "listed.tsv").info.digest == base.info.digest
     assert placed(db.train("b", {"A": "X"}))[:-1] == FUSED[:2]
-    assert placed(give(db, "b", ("A", "X", (2, 9))))[:-1] == [("A", "X", 2, 9, "by assay")]
-    added = give(db, "b", ("A", "X", (20, 30), "and here"), mode="add")
+    assert placed(give(db, "b", ("A", "X", 2, 9)))[:-1] == [("A", "X", 2, 9, "by assay")]
+    added = give(db, "b", ("A", "X", 20, 30, "and here"), add=True)
     assert [each[2:] for each in placed(added)[:-1]] == [
         (2, 9, "and here; by assay"),
         (20, 30, "and here; by assay"),
@@ -77,6 +72,9 @@ def test_history_carries_them(base, db):
     moved = db.train("b", scheme=write(db.path.with_name("s.tsv"), "id\tname", "1\tW", "1.1\tV"))
     assert [each[1:4] for each in placed(moved)[:2]] == [("1", 1, 40), ("1", 41, 80)]
     assert db.revert("b@1").info.digest == base.info.digest
+    db.base("b").export(sent := db.path.with_name("sent.db"))
+    with funclass_db.open(sent) as theirs:
+        assert placed(theirs.base("b")) == placed(base)
     assert placed(db.merge("both", "trial", "b")) == placed(base)
     assert db.check() == []
 
@@ -108,6 +106,8 @@ def test_review_stores_a_region_only_if_it_was_changed(run, cli, db, tmp_path):
         cli("review", 1, "--apply", "r.tsv")
         return placed(db.base("b"))[4:]
 
+    write("r.tsv", row, row.values(), (row | {"start": 9}).values())
+    assert "have no decision (1): q" in cli("review", 1, "--apply", "r.tsv").err
     assert apply({"note": "seen  on a gel"}) == [("q", "Y", None, None, "seen on a gel")]
     assert apply({"end": "60.0"}) == [("q", "Y", 1, 60, "seen on a gel")]
     assert apply({"end": 50}, {"start": 51, "decision": "X"}) == [

@@ -82,11 +82,23 @@ def test_a_conflict_is_asked_about_once(db, cli):
 
 
 def test_a_merge_that_was_reverted_can_be_made_again(db):
-    db.train("b", {"A": "P"})
-    db.train("t", {"A": "Q"})
+    db.train("b", {"A": "Top"})
+    db.train("t", {"A": "Other"})
     assert db.merge("b", "t", on_conflict="first").version == 3
     db.revert("b@2")
-    assert labels_of(db.merge("b", "t", on_conflict="last"))["A"] == ("Q",)
+    assert labels_of(db.merge("b", "t", on_conflict="last"))["A"] == ("Other",)
+
+
+def test_a_merged_branch_is_remembered_after_it_is_deleted(db):
+    db.train("t", {"A": "P"}, message="why")
+    db.branch("t", "u")
+    db.train("t", {"A": "Q"})
+    db.merge("b", "t")
+    db.delete_base("t")
+    db.gc()
+    assert [each.message for each in db.base("b").history(protein="A")] == ["", "", "why", ""]
+    db.train("u", {"E": "P"})
+    assert labels_of(db.merge("b", "u")) == START | {"A": ("Q",), "E": ("P",)}
 
 
 def test_merges_that_crossed(db):

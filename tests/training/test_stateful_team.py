@@ -207,6 +207,8 @@ class Team(RuleBasedStateMachine):
     @rule(number=picks, key=keys, parent=st.sampled_from(PLACES))
     def add_a_class_under_the_first_name_of_its_parent(self, number, key, parent):
         who, db, name, model = self.pick(number)
+        if any(model.path(each) == parent for each in model.living() if each != model.now(parent)):
+            return  # another class has taken over the name
         child = f"class {next(self.numbers)}"
         model.classes[child], model.proteins[key] = (child, model.now(parent)), (child, True)
         self.made(who, db.train(name, {key: f"{parent} > {child}"}), model)
@@ -233,7 +235,7 @@ class Team(RuleBasedStateMachine):
         who, db, name, model = self.pick(number)
         key = model.living()[which % len(model.living())]
         old, parent = model.classes[key]
-        in_use = {each for each, _ in model.classes.values()} | set(PLACES)
+        in_use = {each for each, _ in model.classes.values()}
         free = [each for each in self.free_names if reuse and each not in in_use]
         new = free[-1] if free else f"name {next(self.numbers)}"
         self.free_names.append(old)

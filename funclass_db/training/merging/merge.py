@@ -61,6 +61,7 @@ class _Merge:
                 continue
             side = self._joined(draft, side, self._side(other), referee)
             draft.links.merged.append(other.version.uid)
+            draft.changes_what_is_merged = True
         referee.finish()
         draft.notes = [*map(_settlement, referee.settled.items()), *dict.fromkeys(draft.notes)]
 
