@@ -120,7 +120,7 @@ def test_a_search_shows_and_sorts_on_what_it_matched(path, visit):
     assert all(f"DNA repair {REPAIR}" in line[1] for line in lines)
 
 
-def test_names_wrap_and_no_two_read_the_same(path, visit):
+def test_names_wrap_in_a_narrow_window(path, visit):
     page = visit(path, "class=GO:0016491")
     page.set_viewport_size({"width": 700, "height": 650})
     assert (
@@ -129,8 +129,6 @@ def test_names_wrap_and_no_two_read_the_same(path, visit):
     assert page.locator("#subclasses .name").all_inner_texts() == [
         f"{name} GO:{100 + number:07}" for number, name in enumerate(NAMES)
     ]
-    labels = page.locator("#sunburst svg > text").all_text_contents()
-    assert len(labels) == len(set(labels))
 
 
 def test_paper_gets_every_class_row_and_column_and_names_the_filter(path, visit):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
-from support import ONTOLOGY, cache, mutated, protein, write
+from support import ONTOLOGY, cache, hits_file, mutated, protein, write
 
 from funclass_db import limits
 
@@ -195,6 +195,18 @@ def test_a_leaf_shows_its_proteins_and_those_in_no_narrower_class_have_a_slice(c
         expect(rows(page)).to_be_in_viewport(ratio=1)
         expect(page.locator(".chip")).to_be_in_viewport(ratio=1)
         assert arcs(page) == ["Enzyme > Kinase", "Enzyme, no narrower class"]
+
+
+def test_no_two_arcs_read_the_same(db, report, tmp_path):
+    alike = [f"acting on the CH-OH group of one or another donor of kind {n}" for n in range(24)]
+    names = [*alike, "with a single long name that is like no other in the ring", "Oxidase, short"]
+    labels = {f"P{number:05}": f"Oxidase > {name}" for number, name in enumerate(names)}
+    cache(db, **{each: {} for each in labels})
+    hits = hits_file(tmp_path / "hits.tsv", *((f"g{each}", each, STRONG) for each in labels))
+    page = report(db.train("lab", labels).classify(hits=hits, method="best-hit"))
+    page.locator("#subclasses button").first.click()
+    short, cut = sorted(page.locator("#sunburst svg > text").all_text_contents(), key=len)
+    assert (short, cut[:13], cut[-1]) == ("…short", "with a single", "…")
 
 
 def test_back_and_reload_keep_the_filters_and_confidence_has_a_range(genome, report):

@@ -66,7 +66,7 @@ function addSaveButtons(now) {
   const described = (...phrases) => [now().sample.name, ...phrases].filter(Boolean);
   const middle = () => pathToMiddle(now().filters.slice).at(-1);
   const classes = () => described("classes", middle().id && fullName(middle()));
-  const calls = () => described("calls", rangeName(now().filters.range));
+  const calls = () => described("calls", rangeName(now().filters.range) || "by confidence");
   const proteins = () => described("proteins", ...filterNames(now().filters));
   byId("save-sunburst").append(
     ...pictureButtons(byId("sunburst"), classes, () => sunburstKey(middle())),
