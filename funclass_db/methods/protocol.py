@@ -11,6 +11,7 @@ NO_HIT = "no hit"
 NO_SIMILAR_INSTANCE = "no similar instance"
 BELOW_THRESHOLD = "below the threshold"
 BELOW_CUTOFFS = "below the cut-offs"
+NEAR_NEGATIVE = "its closest known relative has no class either"
 LOWEST_SCORE = 0.01
 
 

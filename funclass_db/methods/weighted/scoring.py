@@ -7,7 +7,7 @@ import numpy as np
 from ...evidence.homology import SIGNIFICANT
 from ...records import ClassScores
 from ...scheme import Notation
-from ..protocol import LOWEST_SCORE, NO_SIMILAR_INSTANCE
+from ..protocol import LOWEST_SCORE, NEAR_NEGATIVE, NO_SIMILAR_INSTANCE
 from . import fusions
 from .arrays import Flags, Floats, pick
 from .collector import BatchEvidence
@@ -16,7 +16,6 @@ from .explanation import explanations
 FUSION = "matches part of a protein with several activities"
 UNPLACED = "nothing tells whether it lies in the matched part of the instance"
 NEW_CLASS = "the exact class may be new to the base"
-NEAR_NEGATIVE = "its closest known relative has no class either"
 
 
 def scores_from(
