@@ -69,3 +69,20 @@ def test_real_enzymes_against_another_genome(db, shared, levels, a_class, classe
     queries = {row["Entry"]: row["Sequence"] for row in genome}
     truth = {row["Entry"]: classes_of(row).intersection(chosen) for row in genome}
     assert_keeps_up(db, {key: key.partition(":")[0] for key in own}, own, queries, truth)
+
+
+def test_one_curated_genome_whose_classes_mostly_have_one_protein(db, shared):
+    def labelled(organism):
+        rows = (row for row in proteome(shared, organism) if "-" not in row["EC number"])
+        return [(row, set(filter(None, row["EC number"].split("; ")))) for row in rows]
+
+    known = labelled("ecoli")[::2]
+    present = set().union(*(numbers for _, numbers in known))
+    asked = [(row, numbers & present) for row, numbers in labelled("bsubtilis")[::3]]
+    labels = {
+        row["Entry"]: [f"EC_{n}".replace(".", "_") for n in numbers] or None
+        for row, numbers in known
+    }
+    truth = {row["Entry"]: {f"EC_{n}".replace(".", "_") for n in numbers} for row, numbers in asked}
+    own, queries = ({row["Entry"]: row["Sequence"] for row, _ in each} for each in (known, asked))
+    assert_keeps_up(db, labels, own, queries, truth)

@@ -40,7 +40,7 @@ def _fit(collector: Collector, scope: Scope, kind: Kind) -> cache.Arrays:
     if not outsiders and (wholeness := scope.wholeness) < 1 - NEGLIGIBLE:
         outsiders = questions.left_out(collector)
     seen_outsiders = len(outsiders) / (len(outsiders) + HALF_TRUSTED_OUTSIDERS)
-    rise = 1 - (1 - scope.wholeness) * (1 - seen_outsiders)
+    rise = (1 - (1 - scope.wholeness) * (1 - seen_outsiders)) * scope.testable(collector.base)
     # Questions without outsiders are too easy, so where even they go wrong, the prior is too sure.
     fall = max(rise, scope.overlap)
     if collector.base.covers_reference and not kind.own_sources:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...support import cache
-from .arrays import Floats, Ints, pick
+from .arrays import Floats, Ints, pick, sums
 from .base_arrays import BaseArrays
 from .collector import Collector
 from .hit_table import MAX_HITS
@@ -28,6 +28,7 @@ FEW_QUESTIONS = 20
 CONTESTED = 0.8
 """The share of the strength of the best classmate from which a rival contests it."""
 FAMILIES_A_CLASS = 4, 16
+ALONE = 0.3, 0.7
 
 
 class Scope(NamedTuple):
@@ -37,6 +38,8 @@ class Scope(NamedTuple):
     near_copies: Floats
     unrelated: Floats
     """The share of its classmates that each one does not hit. Negatives are all unrelated."""
+    alone: Floats
+    """1 if it has classes, and no other instance has any of its most specific ones."""
     contested: Floats
     """1 if it hits both a classmate and an instance of another class about as well."""
     families: Floats
@@ -47,6 +50,15 @@ class Scope(NamedTuple):
         classified = base.labelling_of[self.instances] > 0
         a_class = self.families[classified].sum() / max(np.count_nonzero(~base.is_parent), 1)
         return float(np.interp(a_class, FAMILIES_A_CLASS, [0, 1]))
+
+    def testable(self, base: BaseArrays) -> float:
+        """From 0 where most classes have one instance, to 1 where most instances have a classmate.
+
+        Posed without itself, a lone instance meets only paralogues, where a new genome would meet
+        it. Such questions teach that every hit is wrong.
+        """
+        classified = np.count_nonzero(base.labelling_of[self.instances] > 0)
+        return float(np.interp(self.alone.sum() / max(classified, 1), ALONE, [1, 0]))
 
     @property
     def breadth(self) -> float:
@@ -78,10 +90,10 @@ def _measure(collector: Collector) -> Scope:
     size = MAX_QUESTIONS_IN_LARGE_BASE if base.covers_reference else MAX_QUESTIONS
     drawn, stands_for = balanced_sample(base, size)
     batches = np.array_split(drawn, -(-len(drawn) // BATCH))
-    near_copies, unrelated, contested, families = np.hstack(
+    near_copies, unrelated, alone, contested, families = np.hstack(
         [_of_batch(collector, each) for each in batches]
     )
-    return Scope(drawn, near_copies, unrelated, contested, families * stands_for)
+    return Scope(drawn, near_copies, unrelated, alone, contested, families * stands_for)
 
 
 def _of_batch(collector: Collector, instances: Ints) -> Floats:
@@ -95,6 +107,8 @@ def _of_batch(collector: Collector, instances: Ints) -> Floats:
     unrelated = (pick(base.labellings.sizes, base.labelling_of[instances]) == 0).astype(np.float64)
     specific = pairs.most_specific(np.ones(len(pairs), bool))
     np.maximum.at(unrelated, pairs.query[specific], missed[specific])
+    mates = sums(pairs.query[specific], classmates[specific], len(instances))
+    alone = (mates == 0) & (base.labelling_of[instances] > 0)
     # A full list hides how large the family is: it may be one of a few huge ones.
     related = (voters >= 0).sum(axis=1)
     families = np.where(related < MAX_HITS - 1, 1 / (1 + related), 0)
@@ -104,4 +118,4 @@ def _of_batch(collector: Collector, instances: Ints) -> Floats:
         (hits.strength * (voters >= 0) * each).max(axis=1) for each in (is_alike, ~is_alike)
     )
     contested = (classmate > 0) & (rival >= CONTESTED * classmate)
-    return np.array([near_copies, unrelated, contested, families])
+    return np.array([near_copies, unrelated, alone, contested, families])
