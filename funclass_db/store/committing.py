@@ -250,12 +250,10 @@ def _insert_changes(
     entry_ids = [each.revision.id or new_ids[each.revision.digest] for each in kept]
     classes = intern_term_lists(store, [each.classes for each in kept])
     rows: list[tuple[object, ...]] = [
-        (
-            *(version, m.accession, entry, classes.get(m.classes)),
-            *(int(m.active), m.successes, m.attempts, int(m.curated)),
-        )
+        (version, m.accession, entry, classes.get(m.classes), int(m.active), m.successes,
+         m.attempts, int(m.curated))
         for m, entry in zip(kept, entry_ids, strict=True)
-    ]
+    ]  # fmt: skip
     removals = (each for each in changes if not each.after)
     rows += [(version, c.accession, None, None, 0, None, None, int(c.excluded)) for c in removals]
     columns = "version_id, accession, entry_id, classes_id, active, successes, attempts, curated"

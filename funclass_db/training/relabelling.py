@@ -34,7 +34,7 @@ class Relabeller:
         excluded = self._excluded(labels.keys() - before.keys())
         decided = excluded | {key for key, each in before.items() if each.curated}
         overruled = set()
-        for key in labels.keys() | before.keys():
+        for key in {**labels, **before}:
             stored, old = before.get(key), staying.get(key)
             new = self._relabelled(labels[key], old, stored) if key in labels else old
             if self._is_annotation and key in decided:
@@ -70,17 +70,11 @@ class Relabeller:
     def _relabelled(
         self, given: ProteinLabels, old: StoredInstance | None, stored: StoredInstance | None
     ) -> StoredInstance | None:
-        draft, classes = self._draft, self._classes(given, old)
-        if classes is None:
+        if (classes := self._classes(given, old)) is None:
             return None
         new = given.protein._replace(classes=self._most_specific(classes))
-        regions, notes = list(given.regions), list(given.notes)
-        if old and (old.regions or old.notes):
-            earlier = old._replace(regions=tuple(self._kept(old.regions, regions, classes)))
-            regions += regions_on(self._reference.store, draft, earlier, new)
-            notes += self._kept(old.notes, notes, classes)
-        if regions or notes:
-            new = labelled(new, draft.scheme, classes, regions, notes)
+        if given.regions or given.notes or (old and (old.regions or old.notes)):
+            new = self._with_remarks(new, classes, given, old or new)
         if not self._is_annotation:
             # A table of all the instances, trained again for one correction, confirms no other.
             was = old or stored
@@ -100,6 +94,19 @@ class Relabeller:
         # To lack one class is not to lack them all.
         is_negative = not classes and (given.labels or old)
         return allowed if allowed or is_negative else None
+
+    def _with_remarks(
+        self,
+        new: StoredInstance,
+        classes: frozenset[str],
+        given: ProteinLabels,
+        old: StoredInstance,
+    ) -> StoredInstance:
+        """With the given regions and notes, and the old ones that stay."""
+        earlier = old._replace(regions=tuple(self._kept(old.regions, given.regions, classes)))
+        regions = [*given.regions, *regions_on(self._reference.store, self._draft, earlier, new)]
+        notes = given.notes + self._kept(old.notes, given.notes, classes)
+        return labelled(new, self._draft.scheme, classes, regions, notes)
 
     def _kept(
         self, old: Iterable[tuple[str, T]], given: list[tuple[str, T]], classes: frozenset[str]

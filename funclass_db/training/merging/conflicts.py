@@ -1,6 +1,6 @@
 """Where both sides of a merge changed one thing differently, and how that is settled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from ...errors import InputError, NotFoundError
@@ -72,6 +72,17 @@ class Referee:
             return "first"
         self.settled[conflict] = policy
         return policy
+
+    def remarks(self) -> Iterator[str]:
+        for conflict, choice in self.settled.items():
+            if conflict.kind == "meaning":
+                base = conflict.source.partition("@")[0]
+                kept = f"two classes, the last with '{base}/' before its id"
+            elif choice == "union":
+                kept = "both" if conflict.kind == "protein" else "the first"
+            else:
+                kept = f"the {choice}"
+            yield f"Conflict: {conflict}; kept {kept}"
 
     def finish(self) -> None:
         if self._refused:

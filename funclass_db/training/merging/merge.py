@@ -2,13 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ... import progress
 from ...errors import InputError
-from ...records import Cutoff
 from ...store import versions
-from ...store.backgrounds import Background
 from ...store.committing import Committed, Draft, commit
 from ...store.connection import Store
 from ...store.content import Change, Content
@@ -16,13 +13,12 @@ from ...store.reference import Reference
 from ...store.version_graph import GONE, VersionGraph, followed
 from ...store.version_links import PARENT, ClassChange, ClassChanges
 from ..labels import reclassed
-from .classes import MergedScheme, merge_schemes
-from .conflicts import Choice, Conflict, OnConflict, Referee, three_way
+from .classes import merge_schemes
+from .conflicts import OnConflict, Referee, three_way
 from .instances import InstanceMerge
 from .namesakes import Namesakes
+from .settings import merged_background, merged_cutoffs
 from .sides import Side, Sides
-
-_KEPT = {"first": "the first", "last": "the last", "union": "both"}
 
 
 def merge(
@@ -63,7 +59,7 @@ class _Merge:
             draft.links.merged.append(other.version.uid)
             draft.changes_what_is_merged = True
         referee.finish()
-        draft.notes = [*map(_settlement, referee.settled.items()), *dict.fromkeys(draft.notes)]
+        draft.notes = [*referee.remarks(), *dict.fromkeys(draft.notes)]
 
         draft.scheme, draft.closed_scheme = side.scheme, side.closed_scheme
         draft.words, draft.collection = side.words, side.collection
@@ -99,9 +95,8 @@ class _Merge:
         if new is old:
             return
         moved = [c.id for c in old if new.classes.get(changes[c.id].new) != c]
-        for key, member in self._first.members_in(
-            set[str]().union(*map(old.subtree, moved))
-        ).items():
+        affected = set[str]().union(*map(old.subtree, moved))
+        for key, member in self._first.members_in(affected).items():
             if key not in self._touched:
                 draft.change(member, reclassed(member, new, lambda each: changes[each].new))
 
@@ -138,8 +133,8 @@ class _Merge:
             members=members,
             excluded=excluded,
             label_source=ours.label_source or theirs.label_source,
-            background=_background(sides),
-            cutoffs=_cutoffs(sides, classes),
+            background=merged_background(sides),
+            cutoffs=merged_cutoffs(sides, classes),
             inputs=dict(inputs),
         )
         if old:
@@ -154,53 +149,3 @@ class _Merge:
 def _onwards(change: ClassChange, later: ClassChanges) -> ClassChange:
     """A stranger's classes that are not in use stay behind."""
     return followed(change, later) if change.new in later else GONE
-
-
-def _background(sides: Sides) -> Background | None:
-    ancestor, ours, theirs = sides[:3]
-    old, mine, other = (
-        s and s.background and s.background.digest for s in (ancestor, ours, theirs)
-    )
-
-    def settle() -> Choice:
-        first, last = ("been changed" if each else "been removed" for each in (mine, other))
-        return sides.settle("setting", "the background", first, f"{last} otherwise")
-
-    return (ours if three_way(old, mine, other, settle) == mine else theirs).background
-
-
-def _cutoffs(sides: Sides, classes: MergedScheme) -> dict[str, Cutoff]:
-    def by_new_id(side: Side | None, changes: ClassChanges) -> dict[str, Cutoff]:
-        """A class's own rule comes before that of one that was merged into it."""
-        rules = side.cutoffs if side else {}
-        order = sorted(rules, key=lambda key: bool(key) and not changes[key].merged)
-        return {
-            key and changes[key].new: rules[key] for key in order if not key or changes[key].new
-        }
-
-    old = by_new_id(sides.ancestor, classes.ancestor)
-    ours, theirs = by_new_id(sides.ours, classes.ours), by_new_id(sides.theirs, classes.theirs)
-    merged = {}
-    for key in sorted({*ours, *theirs}):
-        subject = f"the class '{key}'" if key else "the base"
-        mine, other = ours.get(key), theirs.get(key)
-        is_disputed = sides.ancestor and subject in sides.ancestor.disputed
-        settle = partial(sides.settle, "setting", subject, _rule(mine), _rule(other))
-        if rule := three_way(Cutoff() if is_disputed else old.get(key), mine, other, settle):
-            merged[key] = rule
-    return merged
-
-
-def _rule(cutoff: Cutoff | None) -> str:
-    limits = cutoff._asdict().items() if cutoff else ()
-    named = " and ".join(f"{name} {value}" for name, value in limits if value is not None)
-    return f"cut-offs at {named}" if named else "no cut-offs"
-
-
-def _settlement(settled: tuple[Conflict, Choice]) -> str:
-    conflict, choice = settled
-    if conflict.kind == "meaning":
-        prefix = conflict.source.partition("@")[0]
-        return f"Conflict: {conflict}; kept as two classes, the last with '{prefix}/' before its id"
-    is_single = choice == "union" and conflict.kind != "protein"
-    return f"Conflict: {conflict}; kept {_KEPT['first' if is_single else choice]}"
