@@ -1,4 +1,4 @@
-"""Following a table's reference to itself: a version's parent, or the scheme that one extends."""
+"""Following references within a table: a version's sources, or the scheme that one extends."""
 
 from collections import defaultdict
 from typing import Any

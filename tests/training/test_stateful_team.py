@@ -138,7 +138,7 @@ class Team(RuleBasedStateMachine):
         """The models of each file's and base's versions."""
         self.calls = []
         self.numbers = count()
-        self.free_names = []
+        self.free_names, self.reused_names = [], set()
 
     def teardown(self):
         try:
@@ -207,8 +207,8 @@ class Team(RuleBasedStateMachine):
     @rule(number=picks, key=keys, parent=st.sampled_from(PLACES))
     def add_a_class_under_the_first_name_of_its_parent(self, number, key, parent):
         who, db, name, model = self.pick(number)
-        if any(model.path(each) == parent for each in model.living() if each != model.now(parent)):
-            return  # another class has taken over the name
+        if parent in self.reused_names:  # a table then means the class that has taken it over
+            return
         child = f"class {next(self.numbers)}"
         model.classes[child], model.proteins[key] = (child, model.now(parent)), (child, True)
         self.made(who, db.train(name, {key: f"{parent} > {child}"}), model)
@@ -239,6 +239,7 @@ class Team(RuleBasedStateMachine):
         free = [each for each in self.free_names if reuse and each not in in_use]
         new = free[-1] if free else f"name {next(self.numbers)}"
         self.free_names.append(old)
+        self.reused_names.update(free[-1:])
         base = db.rename_class(name, model.path(key), new)
         model.classes[key] = new, parent
         self.made(who, base, model)
