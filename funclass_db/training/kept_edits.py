@@ -5,11 +5,12 @@ from functools import cache
 from graphlib import CycleError
 
 from ..errors import InputError
-from ..formats.schemes.class_resolver import folded, path_levels
+from ..formats.schemes.class_resolver import ClassResolver, folded, path_levels
 from ..scheme import PATH_SEPARATOR, Scheme, SchemeClass
 from ..store.content import Content
 from ..store.version_graph import VersionGraph
 from .class_edits import edited, is_path
+from .class_identity import id_in
 
 
 def with_edits_of(head: Content, given: Scheme) -> Scheme:
@@ -47,10 +48,11 @@ def with_edits_of(head: Content, given: Scheme) -> Scheme:
 
 
 def as_first_meant(head: Content) -> Callable[[str], str] | None:
-    """Respells annotation, if a class has taken over another's path: it still means the first."""
+    """Respells annotation, where a path that a class has taken over still means the first."""
     edits = VersionGraph(head.store).class_edits(head.version.uid)
     first = {old: change.new for old, change in edits if change.new}  # the earliest comes last
-    if not any(old != new and old in head.scheme for old, new in first.items()):
+    today = ClassResolver(head.scheme, closed=True)
+    if all(id_in(today, old) == new for old, new in first.items()):
         return None
     meant = {folded(old): new for old, new in first.items()}
 

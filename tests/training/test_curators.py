@@ -77,6 +77,8 @@ def test_annotation_means_the_same_class_after_two_names_are_swapped(db, tmp_pat
     db.rename_class("b", "Nucleus", "Core")
     db.rename_class("b", "Cytoplasm", "Nucleus")
     assert not db.train("b", source="location").summary.is_new
+    db.rename_class("b", "Nucleus", "Cytosol")
+    assert not db.train("b", source="location").summary.is_new
     release(B="Nucleus, nucleolus")
     assert labels_of(db.refresh("b"))["B"][0].startswith("Core > ")
 
