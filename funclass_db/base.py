@@ -1,7 +1,8 @@
 """One version of a base."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, Unpack
 
 from .errors import InputError
@@ -9,17 +10,18 @@ from .records import Cutoff, Hit, Instance, PathLike
 from .results import ClassCount, count_classes
 from .run import Run
 from .scheme import Scheme
-from .settings import Choices
+from .settings import Choices, Reading
 from .store import versions
 from .store.committing import LeftOut
 from .store.connection import Store
 from .store.content import Content
+from .store.reference import Reference
 from .store.senders import warn_of_other_reference
 from .training.differences import Difference, Summary, differences
 from .training.labels import Label, labels_in
 
 if TYPE_CHECKING:
-    from .classify.inputs import Accessions, Sequences
+    from .classify.samples import Accessions, Samples, Sequences
     from .training.events import Event
 
 
@@ -102,11 +104,14 @@ class Base:
 
     def classify(
         self,
-        sequences: "Sequences | None" = None,
+        sequences: "Samples | None" = None,
         *,
         hits: PathLike | None = None,
         accessions: "Accessions | None" = None,
         interpro: PathLike | None = None,
+        contigs: PathLike | None = None,
+        abundance: PathLike | None = None,
+        sample: str | None = None,
         snapshot: int | None = None,
         fetch: bool = False,
         threads: int | None = None,
@@ -114,12 +119,16 @@ class Base:
         side_file: PathLike | None = None,
         **settings: Unpack[Choices],
     ) -> Run:
-        """Classify proteins, and store the run with its evidence.
+        """Classify proteins, or those of any DNA, and store the run with its evidence.
 
-        `sequences`: a file, SeqRecords, or a dict by name.
+        `sequences`: a file, SeqRecords, or a dict by name. Or many samples: a folder, a sample
+            sheet, a list of these and of files, or a dict of name to `Path`.
         `hits`: another aligner's output, in place of the built-in search.
         `accessions`: a file or a list of cached entries, to classify from their own annotation.
         `interpro`: InterProScan's output for the queries, or HMMER's `--domtblout`.
+        `contigs`: the FASTA file of a GFF3 that lacks its sequences.
+        `abundance`: a table of the counts or coverage of genes or contigs, in one sample or many.
+        `sample`: the name of the one sample, in place of its file's.
         `snapshot`: the number of an earlier state of the reference.
         `fetch`: download the entries that `hits` or `accessions` name and the cache lacks.
         `threads`: the cores to use; all by default.
@@ -135,6 +144,8 @@ class Base:
             of 1, in place of the base's cut-offs. The coverage is of the instance.
         `taxon`: one that the queries belong to; classes foreign to it are ruled out. By default it
             is read from the file or inferred from the hits; "none" rules nothing out.
+        `dna`: "genome", "metagenome", "transcripts" or "genes". By default it is inferred.
+        `genetic_code`: its number at NCBI. By default it is inferred, as 11 or 4.
         `ignore_same`: drop hits and instances with the query's accession or exact sequence.
         `sensitive`: search harder for remote homologues.
         `profiles`: find the domains of queries and instances with this library of HMMER profiles:
@@ -144,14 +155,22 @@ class Base:
             class.
         `min_proteins`: for the same methods, the smallest class to learn.
         """
-        from .classify.inputs import Inputs
         from .classify.pipeline import Execution, classify
+        from .classify.samples import inputs_of
 
         if fetch and snapshot is not None:
             raise InputError("--fetch adds to the newest snapshot, so it cannot go with --snapshot")
         if snapshot is None:
             warn_of_other_reference(self._content)
-        inputs = Inputs(sequences=sequences, hits=hits, accessions=accessions, interpro=interpro)
+        inputs = inputs_of(
+            sequences,
+            hits=hits,
+            accessions=accessions,
+            interpro=interpro,
+            contigs=contigs,
+            abundance=abundance,
+            name=sample,
+        )
         how = Execution(threads, resume, side_file, self._unversioned)
         download = None
         if fetch:
@@ -161,6 +180,28 @@ class Base:
         store, info = classify(self._content, inputs, settings, how, snapshot, download)
         read = [self._store.path, *inputs.paths, settings.get("profiles")]
         return Run(self._store.close_with_this(store), info, filter(None, read))
+
+    def split(
+        self,
+        files: "PathLike | Iterable[PathLike]",
+        folder: PathLike,
+        size: int = 100_000,
+        *,
+        snapshot: int | None = None,
+        sensitive: bool = False,
+        **reading: Unpack[Reading],
+    ) -> list[Path]:
+        """`funclass_db.split`, with this version's search to choose the frames of transcripts.
+
+        `files`, `folder`, `size`, `reading`: as for `funclass_db.split`.
+        `snapshot`, `sensitive`: as they will be given to `classify`.
+        """
+        from .classify.splitting import split_samples
+        from .evidence.base_view import BaseView
+
+        reference, threads = Reference(self._store, snapshot), reading.get("threads")
+        view = BaseView(self._content, reference, sensitive=sensitive, threads=threads)
+        return split_samples(files, folder, size, view.search, **reading)
 
     def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
         """Write this version to `output`, a file or a stream.

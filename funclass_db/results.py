@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .records import ClassScores, Hit, Region
+from .records import ClassScores, GeneLocation, Hit, Region
 from .scheme import Scheme
 from .settings import Settings
 
@@ -69,6 +69,47 @@ class Submission(NamedTuple):
     """None asks for the built-in search."""
     matches: tuple[Domain, ...] = ()
     """Where the given domains lie."""
+    sample: str = ""
+    location: GeneLocation | None = None
+    abundances: tuple[tuple[str, float], ...] = ()
+    """Those above 0, each after the name of its column, in order of name."""
+
+
+class Sample(NamedTuple):
+    """One input file of a run, with the settings that are its own."""
+
+    name: str
+    file: str = ""
+    """The absolute path of its sequences. Empty if they came from no file, or through a pipe."""
+    group: str = ""
+    taxon: str = ""
+    dna: str | None = None
+    genetic_code: int | None = None
+    member_databases: str = ""
+    queries: int = 0
+    called: int = 0
+    offset: int = 0
+    """How many of the run's queries come before its first."""
+
+
+class SampleSet(NamedTuple):
+    samples: list[Sample]
+    abundance_columns: dict[str, str]
+    """The group of each, by name. One that has a sample's name holds that sample's abundances."""
+
+
+def sample_key(name: str) -> str:
+    """A sample's name as part of an id or of a file's name.
+
+    >>> sample_key("day 1/a"), sample_key("..")
+    ('day_1_a', '_.')
+    """
+    return re.sub(r"[^\w.+-]|^[.+-]", "_", name)
+
+
+def qualified(sample: str, query: str) -> str:
+    """An id that no other sample of the run has."""
+    return f"{sample_key(sample)}:{query}"
 
 
 class BestHit(NamedTuple):
@@ -142,6 +183,13 @@ class Prediction(NamedTuple):
     description: str = ""
     """The query's."""
     hit_name: str = ""
+    sample: str = ""
+    contig: str = ""
+    gene_start: int | None = None
+    gene_end: int | None = None
+    """On the contig, if the protein was read from DNA. Bases count from 1."""
+    strand: int | None = None
+    """1 or -1."""
 
 
 PREDICTION_COLUMNS = ("query", "class", *Prediction._fields[2:])
@@ -194,10 +242,10 @@ def count_classes(scheme: Scheme, labelled: Mapping[tuple[str, ...], int]) -> li
         total.update(dict.fromkeys(scheme.closure(classes), count))
     return [
         ClassCount(each, scheme[each].name, scheme.depth(each), direct[each], total[each])
-        for each in sorted(total, key=lambda each: [_natural(c.id) for c in scheme.path(each)])
+        for each in sorted(total, key=lambda each: [natural_key(c.id) for c in scheme.path(each)])
     ]
 
 
-def _natural(class_id: str) -> str:
+def natural_key(name: str) -> str:
     """A key by which 1.2 comes before 1.10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(9), class_id.casefold()) + class_id
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold()) + name

@@ -1,22 +1,26 @@
 """A stored classification."""
 
+import heapq
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from .errors import InputError
+from .errors import InputError, NotFoundError
 from .records import PathLike
-from .results import ClassCount, Outcome, Prediction, RunInfo, count_classes
+from .results import ClassCount, Outcome, Prediction, RunInfo, Sample, count_classes
 from .scheme import Scheme
-from .store import outcomes, predictions, runs, snapshots
+from .store import outcomes, predictions, runs, snapshots, tallies
 from .store.connection import Store
+from .store.samples import samples_of
 from .training.differences import Difference
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from .classify.explain import Explanation
+    from .classify.explain import Explainer, Explanation
+    from .classify.matrix import Matrix, StoredRun, Values
+    from .formats.output.gene_annotation import Disagreement
 
 
 class Run:
@@ -28,9 +32,12 @@ class Run:
     def __init__(self, store: Store, info: RunInfo, protected: Iterable[PathLike] = ()) -> None:
         self._store, self._protected = store, tuple(protected)
         self.info = info
+        self._whole: Run | None = None
+        self._only: Sample | None = None
 
     def __repr__(self) -> str:
-        return f"<Run {self.number} of {self.info.base}@{self.info.version}>"
+        sample = f", sample {self._only.name}" if self._only else ""
+        return f"<Run {self.number} of {self.info.base}@{self.info.version}{sample}>"
 
     def _repr_html_(self) -> str:
         from .classify.notebook import run_html
@@ -38,7 +45,7 @@ class Run:
         return run_html(self.info, self if self.info.finished else ())
 
     def __iter__(self) -> Iterator[Prediction]:
-        return predictions.predictions(self._store, self._finished)
+        return predictions.predictions(self._store, self._finished, self._only)
 
     @property
     def number(self) -> int:
@@ -53,7 +60,32 @@ class Run:
     @cached_property
     def scheme(self) -> Scheme:
         """The classes of the version that it was classified with."""
-        return runs.scheme_of(self._store, self.info)
+        return self._whole.scheme if self._whole else runs.scheme_of(self._store, self.info)
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """In input order, each with its file, group, taxon, kind of DNA, code and counts."""
+        return [self._only] if self._only else samples_of(self._store, self.number)
+
+    def sample(self, name: str) -> "Run":
+        """The sample with this `name`, as a run by itself: its `info` has the sample's counts."""
+        by_name = {each.name: each for each in self.samples}
+        if not (only := by_name.get(name)):
+            raise NotFoundError(f"sample in run {self.number} named", name, by_name)
+        info = self.info._replace(queries=only.queries, called=only.called)
+        info = info._replace(settings=info.settings.shared_by([only]))
+        if self.samples[1:]:
+            info = info._replace(source=Path(only.file).name or name)
+        part = Run(self._store, info, self._protected)
+        part._whole, part._only = self._whole or self, only
+        return part
+
+    @property
+    def has_abundances(self) -> bool:
+        """Whether all its samples have them."""
+        from .classify.matrix import lacking_abundances
+
+        return not lacking_abundances(self._stored)
 
     @property
     def snapshot(self) -> snapshots.SnapshotInfo:
@@ -64,6 +96,26 @@ class Run:
     def _finished(self) -> RunInfo:
         return runs.require_finished(self.info)
 
+    @property
+    def _stored(self) -> "StoredRun":
+        from .classify.matrix import StoredRun
+
+        return StoredRun(self._store, self._finished, self.scheme, self._only)
+
+    @property
+    def _inputs(self) -> list[PathLike]:
+        """The files that no output may overwrite."""
+        files = (each.file for each in (self._whole or self).samples if each.file)
+        return [*self._protected, self.path, *files]
+
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from .classify.explain import Explainer
+
+        if self._whole:
+            return self._whole._explainer
+        return Explainer(self._store, self._finished, self.scheme)
+
     def to_pandas(self) -> "DataFrame":
         """The predictions, with `pandas.NA` wherever one has no value. It needs pandas."""
         from .classify.data_frame import data_frame
@@ -72,50 +124,57 @@ class Run:
 
     def outcomes(self) -> Iterator[Outcome]:
         """Each query with all that was kept: its hits, every class's score, and the evidence."""
-        return outcomes.outcomes(self._store, self._finished.number, with_hits=True)
+        return outcomes.outcomes(self._store, self._finished.number, self._only, with_hits=True)
 
     def explain(self, query: str) -> "Explanation":
-        """Why the `query` of this name got its calls, or none."""
-        from .classify.explain import explain
-
-        return explain(self._store, self._finished, query)
+        """Why the `query` of this name got its calls, or none. It may be given as "SAMPLE:ID"."""
+        return self._explainer.one(query, self._only)
 
     def explanations(self) -> Iterator["Explanation"]:
         """`explain` for each query, in input order."""
-        from .classify.explain import explanations
-
-        return explanations(self._store, self._finished)
+        return self._explainer.each(self._only)
 
     def class_counts(self) -> list[ClassCount]:
         """The called classes and their ancestors, as a tree, with the queries in each."""
-        called = predictions.class_counts(self._store, self._finished.number)
+        called = tallies.proteins(self._store, self._finished.number, self._only)
         return count_classes(self.scheme, called)
+
+    def matrix(
+        self,
+        *others: "Run",
+        values: "Values | None" = None,
+        depth: int | None = None,
+        split: bool = False,
+    ) -> "Matrix":
+        """Classes by samples, for this run and then any `others`.
+
+        `values`: "counts" of proteins, their summed "abundances", or "shares" of the sample.
+            Shares, and the default, are by abundance if all the samples have that.
+        `depth`: only this level, from 1, and the calls that stop above it. By default every level.
+        `split`: share a protein equally among its calls. By default it counts whole in each class.
+        """
+        from .classify.matrix import class_matrix
+
+        given = self, *others
+        protected = (path for run in given for path in run._inputs)
+        return class_matrix([run._stored for run in given], values, depth, split, protected)
 
     def least_certain(self, count: int = 20) -> list[Prediction]:
         """The `count` calls with the lowest confidence, the lowest first."""
-        from .training.review import least_certain
-
         if count < 0:
             raise InputError(f"a count cannot be negative, as {count} is")
-        return least_certain(self._store, self._finished, count)
+        called = predictions.predictions(self._store, self._finished, self._only, confidence=(0, 1))
+        return heapq.nsmallest(count, called, key=lambda each: each.confidence or 0)
 
     def diff(self, other: "Run") -> Iterator[Difference]:
-        """The queries whose called classes differ in the `other` run."""
-        ours, theirs = (self._store, self._finished.number), (other._store, other._finished.number)
-        for names in predictions.query_names(*ours):
-            before, after = (predictions.calls_of(*side, names) for side in (ours, theirs))
-            for name in names:
-                old, new = before[name], after.get(name)
-                if new is None:
-                    yield Difference(name, f"only in run {self.number}", old, ())
-                elif old != new:
-                    change = "changed" if old and new else "lost" if old else "gained"
-                    yield Difference(name, change, old, new)
-        for names in predictions.query_names(*theirs):
-            before = predictions.calls_of(*ours, names)
-            extra = [name for name in names if name not in before]
-            after = predictions.calls_of(*theirs, extra)
-            yield from (Difference(n, f"only in run {other.number}", (), after[n]) for n in extra)
+        """The queries whose called classes differ in the `other` run.
+
+        Where ids repeat between samples, they are matched by sample and given as "SAMPLE:ID".
+        """
+        from .classify.run_diff import Side, changed_calls
+
+        sides = (Side(run._store, run._finished.number, run.samples) for run in (self, other))
+        return map(Difference._make, changed_calls(*sides))
 
     def export(
         self,
@@ -125,22 +184,23 @@ class Run:
         slim: PathLike | None = None,
         genome: PathLike | None = None,
         taxon_id: int | None = None,
-    ) -> None:
-        """Write the calls to `output`, a file or a stream.
+    ) -> list["Disagreement"]:
+        """Write the calls to `output`, a stream or a file; or files, if it holds "{sample}".
+
+        For an annotated genome, it returns where the calls disagree with what the file says.
 
         `format`: one that `funclass export --help` lists. By default a file's extension chooses it,
             or else it is TSV.
         `slim`: the file of a GO slim to map the calls to.
-        `genome`: the GenBank or GFF3 file that the format "genome" copies.
+        `genome`: the file to write the calls into, in place of the one that was classified.
         `taxon_id`: the NCBI taxon that goes into a GAF.
         """
         from .classify.export import Exporter
 
-        exporter = Exporter(self._store, self._finished, slim, genome, taxon_id)
-        exporter.write(output, format, self._protected)
+        return Exporter(*self._stored, slim, genome, taxon_id).write(output, format, self._inputs)
 
     def slimmed(self, slim: PathLike) -> Iterator[Prediction]:
         """The predictions, mapped to the terms of the GO slim in the file `slim`."""
         from .classify.export import Exporter
 
-        return Exporter(self._store, self._finished, slim).predictions()
+        return Exporter(*self._stored, slim).predictions(self._only)

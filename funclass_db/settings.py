@@ -1,6 +1,7 @@
 """The choices that a prediction depends on."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Literal, TypedDict
 
@@ -16,6 +17,8 @@ SEARCH_REVISION = 2
 """Raised whenever the same query and targets may give other hits."""
 LISTED_SEQUENCES = 32
 """The most distinct sequences that a search lists for one query."""
+OF_SAMPLE = "taxon", "dna", "genetic_code", "member_databases"
+"""The settings that each sample has for itself. A finished run has those that all of them share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,9 @@ class Settings:
     profiles_digest: str = ""
     member_databases: str = ""
     """If the domains came in a table of HMMER's: how InterPro's signatures among them begin."""
+    dna: str | None = None
+    """The kind of DNA that the proteins were read from."""
+    genetic_code: int | None = None
 
     def __post_init__(self) -> None:
         if self.accuracy not in THRESHOLDS:
@@ -49,11 +55,28 @@ class Settings:
         check_share("an identity", self.min_identity)
         check_share("a coverage", self.min_coverage)
 
+    def shared_by(self, samples: Collection[object]) -> "Settings":
+        """With each of `OF_SAMPLE` as all the `samples` have it, or else at its default."""
+        found = {name: {getattr(each, name) for each in samples} for name in OF_SAMPLE}
+        shared = {name: values.pop() for name, values in found.items() if len(values) == 1}
+        return replace(self, **{name: getattr(Settings(), name) for name in OF_SAMPLE} | shared)
+
 
 def check_share(what: str, value: float | None) -> None:
     if value is not None and not 0 <= value <= 1:
         hint = f"; write {value:g}% as {value / 100:g}" if 1 < value <= 100 else ""
         raise InputError(f"{what} lies between 0 and 1, not at {value}{hint}")
+
+
+class Reading(TypedDict, total=False):
+    """How files are read as samples when they are split, as keyword arguments."""
+
+    dna: str | None
+    genetic_code: int | None
+    contigs: str | PathLike[str] | None
+    abundance: str | PathLike[str] | None
+    sample: str | None
+    threads: int | None
 
 
 class Choices(TypedDict, total=False):
@@ -71,3 +94,5 @@ class Choices(TypedDict, total=False):
     weighted_interpro: bool
     min_proteins: int
     profiles: str | PathLike[str] | None
+    dna: str | None
+    genetic_code: int | None

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 _TYPES = {
     **dict.fromkeys(Prediction._fields, "string"),
     **dict.fromkeys(("confidence", "identity", "query_coverage", "subject_coverage"), "Float64"),
-    **dict.fromkeys(("run", "version", "start", "end"), "Int64"),
+    **dict.fromkeys(
+        ("run", "version", "start", "end", "gene_start", "gene_end", "strand"), "Int64"
+    ),
     "partial": "boolean",
 }
 

@@ -9,7 +9,7 @@ from ..errors import NotFoundError
 from ..evidence.homology import significant
 from ..methods.calling import threshold
 from ..records import Hit, Instance, Region
-from ..results import Call, Domain, Outcome, RunInfo
+from ..results import Call, Domain, Outcome, RunInfo, Sample
 from ..scheme import Scheme
 from ..store import outcomes, runs
 from ..store.connection import Store
@@ -54,6 +54,7 @@ class Explanation:
     """Of the query; if that is not known, as far as any track reaches."""
     tracks: tuple[Track, ...] = ()
     """The calls, then the domains from the N-terminus on, then the best hits."""
+    sample: str = ""
 
     def as_dict(self) -> dict[str, Any]:
         """All of it as dicts, lists, text and numbers, as JSON takes them."""
@@ -69,17 +70,30 @@ def _plain(value: Any) -> Any:
     return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 
-def explain(store: Store, run: RunInfo, query: str) -> Explanation:
-    found = outcomes.outcome(store, run.number, query)
-    if found is None:
-        raise NotFoundError(
-            f"query in run {run.number} named", query, outcomes.names_like(store, run.number, query)
+class Explainer:
+    """For one run. It loads the run's version only once, for however many samples."""
+
+    def __init__(self, store: Store, run: RunInfo, scheme: Scheme) -> None:
+        self._store, self._run, self._scheme = store, run, scheme
+        self._reference = None if runs.is_side_file(store) else Reference(store, run.snapshot)
+        self._content = Content(store, runs.version_of(store, run))
+
+    def one(self, query: str, sample: Sample | None) -> Explanation:
+        number = self._run.number
+        if (found := outcomes.outcome(self._store, number, query, sample)) is None:
+            where = f"the sample {sample.name} of " if sample else ""
+            like = set(outcomes.names_like(self._store, number, query)) - {query}
+            raise NotFoundError(f"query in {where}run {number} named", query, like)
+        return next(self._explained([found]))
+
+    def each(self, sample: Sample | None) -> Iterator[Explanation]:
+        return self._explained(
+            outcomes.outcomes(self._store, self._run.number, sample, with_hits=True)
         )
-    return next(_explained(store, run, [found]))
 
-
-def explanations(store: Store, run: RunInfo) -> Iterator[Explanation]:
-    return _explained(store, run, outcomes.outcomes(store, run.number, with_hits=True))
+    def _explained(self, stored: Iterable[Outcome]) -> Iterator[Explanation]:
+        at_least = threshold(self._run.settings)
+        return _explained(stored, self._content, self._reference, self._scheme, at_least)
 
 
 class _Subjects(NamedTuple):
@@ -103,10 +117,13 @@ class _Subjects(NamedTuple):
         return Relative(related[0], self.title(related[0])[0], None) if related else None
 
 
-def _explained(store: Store, run: RunInfo, stored: Iterable[Outcome]) -> Iterator[Explanation]:
-    scheme, at_least = runs.scheme_of(store, run), threshold(run.settings)
-    reference = None if runs.is_side_file(store) else Reference(store, run.snapshot)
-    content = Content(store, runs.version_of(store, run))
+def _explained(
+    stored: Iterable[Outcome],
+    content: Content,
+    reference: Reference | None,
+    scheme: Scheme,
+    at_least: float,
+) -> Iterator[Explanation]:
     for batch in batched(stored, outcomes.PAGE):
         counted = [_hits_that_counted(each) for each in batch]
         all_shown = list(map(_shown, counted))
@@ -137,6 +154,7 @@ def _explained(store: Store, run: RunInfo, stored: Iterable[Outcome]) -> Iterato
                 {title: rows for title, rows in tables.items() if rows},
                 max([len(query.sequence), *ends, *(hit.query_length for hit in shown)]),
                 tracks,
+                query.sample,
             )
 
 

@@ -1,82 +1,143 @@
 """A stored run out to a file or a stream, in any format."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from ..errors import InputError, NotFoundError
 from ..formats.entries.identifiers import INTERPRO_ID
 from ..formats.output import annotations, regions
 from ..formats.output.tables import TABLE_FORMATS, format_of, save_table, write_table
 from ..methods.calling import calls, threshold
+from ..progress import log
 from ..records import PathLike
-from ..results import PREDICTION_COLUMNS, Call, Outcome, Prediction, RunInfo
+from ..results import (
+    PREDICTION_COLUMNS,
+    Call,
+    Outcome,
+    Prediction,
+    RunInfo,
+    Sample,
+    qualified,
+    sample_key,
+)
 from ..scheme import Scheme
-from ..store import outcomes, predictions, runs, snapshots
+from ..store import outcomes, predictions, snapshots
 from ..store.connection import Store
 from ..store.reference import Reference
+from ..store.samples import samples_of
 from ..support.batching import batched
-from ..support.files import as_path, text_file
+from ..support.files import as_path, check_output, text_file
 from ..support.ranges import capped_by_range
+from .matrix import StoredRun, class_matrix
 
-FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, *regions.WRITERS, "genome")
+if TYPE_CHECKING:
+    from ..formats.output.gene_annotation import Disagreement
+
+_GENOMES = "genome", "genbank", "embl"
+FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, *regions.WRITERS, *_GENOMES, "biom")
+EACH_SAMPLE = "{sample}"
+"""In the name of an output: a file for each sample."""
 _OF_RUN = slice(PREDICTION_COLUMNS.index("run"), PREDICTION_COLUMNS.index("date") + 1)
 COLUMNS = PREDICTION_COLUMNS[: _OF_RUN.start] + PREDICTION_COLUMNS[_OF_RUN.stop :]
 """One run's output says nothing of the run, so the same calls make the same file."""
 
-_BY_EXTENSION = {"faa": "fasta", **dict.fromkeys(("gb", "gbk", "gbff", "gff", "gff3"), "genome")}
+_GENOME_GFF3 = "genome as gff3"
+_BY_EXTENSION = {"faa": "fasta", "gff": "gff3", **dict.fromkeys(("gb", "gbk", "gbff"), "genbank")}
+_GENOME_AS = {"genome": None, "genbank": "genbank", "embl": "embl", _GENOME_GFF3: "gff3"}
+
+
+def output_of(sample: str, pattern: PathLike) -> Path:
+    return Path(os.fspath(pattern).replace(EACH_SAMPLE, sample_key(sample)))
+
+
+def is_for_each_sample(path: PathLike | None) -> bool:
+    return path is not None and EACH_SAMPLE in os.fspath(path)
+
+
+def genome_of(sample: Sample) -> str | None:
+    """Its file, if that was read as DNA or as a genome. Only those have a kind or a code."""
+    return sample.file if sample.dna or sample.genetic_code else None
 
 
 def check_request(
     format: str | None,
     path: PathLike | None,
     scheme: Scheme,
-    slim: PathLike | None,
-    genome: PathLike | None,
-) -> str:
-    """The format to write. Callers ask before a long run, to fail before it and not after."""
-    if format is None:
-        format = format_of(path, [*FORMATS, *_BY_EXTENSION]) if path else "tsv"
-        is_regions = format in ("gff", "gff3") and not _is_genome(genome)
-        format = "gff3" if is_regions else _BY_EXTENSION.get(format, format)
-    if format not in FORMATS:
+    genomes: Sequence[tuple[str, PathLike | None]],
+    *,
+    slim: PathLike | None = None,
+    taxon_id: int | None = None,
+    never: Sequence[PathLike | None] = (),
+) -> dict[str, str]:
+    """The format to write, by sample. Callers ask before a long run, so as to fail early.
+
+    `genomes` has each sample's name, and the file that calls may be written into.
+    """
+    is_apart = is_for_each_sample(path)
+    formats = {}
+    for name, genome in genomes:
+        chosen = formats[name] = _format_for(format, path, genome)
+        if chosen in _GENOME_AS and genomes[1:] and not is_apart:
+            advice = f"name the output as in -o 'annotated/{EACH_SAMPLE}.gbk', or choose a --sample"
+            raise InputError(f"each sample has a genome of its own: {advice}")
+        if chosen in _GENOME_AS:
+            _check_genome(genome, chosen)
+        if path and is_apart and (own := output_of(name, path)).parent.exists():
+            check_output(own, never=tuple(never))
+    for chosen in set(formats.values()):
+        _check_format(chosen, path, scheme)
+        refuse_unused(chosen, None, taxon_id)
+        if chosen == "biom" and slim:
+            raise InputError("--slim does not apply to the format biom")
+    if slim:
+        _slim_terms(slim, scheme)
+    return formats
+
+
+def _format_for(format: str | None, path: PathLike | None, genome: PathLike | None) -> str:
+    if format is not None and format not in FORMATS:
         raise NotFoundError("format", format, FORMATS)
+    if format or not path:
+        return format or "tsv"
+    extension = format_of(path, [*FORMATS, *_BY_EXTENSION])
+    format = _BY_EXTENSION.get(extension, extension)
+    return _GENOME_GFF3 if format == "gff3" and _is_genome(genome) else format
+
+
+def _check_format(format: str, path: PathLike | None, scheme: Scheme) -> None:
     if format in annotations.NEEDS_GO and not all(key[:3] == "GO:" for key in scheme.classes):
         raise InputError(f"the format {format} is for GO terms, and this base has other classes")
     if format == "gaf" and any(each.branch not in annotations.ASPECTS for each in scheme):
         raise InputError("a GAF needs each term's branch of GO; train with --scheme go-basic.obo")
     if format == "xlsx" and not path:
         raise InputError("a workbook needs a file: add -o FILE")
-    if format == "genome":
-        _check_genome(genome)
-    if slim:
-        _slim_terms(slim, scheme)
-    return format
 
 
 def refuse_unused(format: str, genome: PathLike | None, taxon_id: int | None) -> None:
-    for option, value, user in (("--genome", genome, "genome"), ("--taxon-id", taxon_id, "gaf")):
-        if value is not None and format != user:
-            raise InputError(f"{option} applies to the format {user}, not to {format}")
+    if genome is not None and format not in _GENOME_AS:
+        raise InputError(f"--genome applies to the format genome, not to {format}")
+    if taxon_id is not None and format != "gaf":
+        raise InputError(f"--taxon-id applies to the format gaf, not to {format}")
 
 
 def _is_genome(path: PathLike | None) -> bool:
-    from ..formats.files.source import open_source
-    from ..formats.genomes.reader import is_genome
-
-    if path is None or not Path(path).is_file():
+    try:
+        _check_genome(path, "genome")
+    except InputError:
         return False
-    with open_source(path) as source:
-        return is_genome(source)
+    return True
 
 
-def _check_genome(genome: PathLike | None) -> None:
-    if genome is None or not Path(genome).is_file():
-        raise InputError("the format genome needs the GenBank or GFF3 file to copy, by name")
-    if not _is_genome(genome):
-        cause = "is no GenBank or GFF3 file, so calls cannot be written into a copy"
-        raise InputError(cause, genome)
+def _check_genome(genome: PathLike | None, format: str) -> None:
+    from ..formats.output.genome import genome_format
+
+    if not genome or not Path(genome).is_file():
+        cause = "an annotated genome needs the DNA, GenBank, EMBL or GFF3 file, by name"
+        raise InputError(f"is not there; {cause}" if genome else cause, genome)
+    genome_format(genome, _GENOME_AS[format])
 
 
 def _slim_terms(path: PathLike, scheme: Scheme) -> frozenset[str]:
@@ -100,8 +161,18 @@ def _prediction(outcome: Outcome, call: Call | None, run: RunInfo) -> Prediction
     context = call.branch if call else "", run.number, run.base, run.version, run.finished or ""
     start, end = call.regions[0] if call and call.regions else (None, None)
     added = start, end, call.partial if call else None, query.description, shown.hit_name
+    gene = query.location[:4] if query.location else ("", None, None, None)
     return Prediction._make(
-        (query.name, *called, outcome.verdict.reason, *shown.best_hit, *context, *added)
+        (
+            query.name,
+            *called,
+            outcome.verdict.reason,
+            *shown.best_hit,
+            *context,
+            *added,
+            query.sample,
+            *gene,
+        )
     )
 
 
@@ -109,50 +180,97 @@ def _prediction(outcome: Outcome, call: Call | None, run: RunInfo) -> Prediction
 class Exporter:
     store: Store
     run: RunInfo
+    scheme: Scheme
+    sample: Sample | None
+    """The only one that is wanted."""
     slim: PathLike | None = None
     genome: PathLike | None = None
     taxon_id: int | None = None
 
     def __post_init__(self) -> None:
-        self._scheme = runs.scheme_of(self.store, self.run)
-        self._slim = _slim_terms(self.slim, self._scheme) if self.slim else None
+        self._slim = _slim_terms(self.slim, self.scheme) if self.slim else None
 
     def write(
         self, output: PathLike | TextIO, format: str | None, inputs: Iterable[PathLike]
-    ) -> None:
+    ) -> list["Disagreement"]:
         path = as_path(output)
-        format = check_request(format, path, self._scheme, None, self.genome)
-        refuse_unused(format, self.genome, self.taxon_id)
+        samples = [self.sample] if self.sample else samples_of(self.store, self.run.number)
+        if self.genome and samples[1:]:
+            raise InputError("--genome is the file of one sample: choose a --sample")
         never = (*inputs, self.store.path, self.slim, self.genome)
-        rows = (each[: _OF_RUN.start] + each[_OF_RUN.stop :] for each in self.predictions())
-        if path and format in TABLE_FORMATS:
+        genomes = [(each.name, self.genome or genome_of(each)) for each in samples]
+        formats = check_request(
+            format, path, self.scheme, genomes, taxon_id=self.taxon_id, never=never
+        )
+        refuse_unused(formats[samples[0].name], self.genome, None)
+        if not (path and is_for_each_sample(path)):
+            only = None if samples[1:] else samples[0]
+            return self._write(output, formats[samples[0].name], only, never)
+        found = []
+        for each in samples:
+            own = output_of(each.name, path)
+            try:
+                own.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise InputError(f"cannot be written: {error.strerror}", own) from None
+            found += self._write(own, formats[each.name], each, never)
+        return found
+
+    def _write(
+        self,
+        output: PathLike | TextIO,
+        format: str,
+        sample: Sample | None,
+        never: tuple[PathLike | None, ...],
+    ) -> list["Disagreement"]:
+        rows = (each[: _OF_RUN.start] + each[_OF_RUN.stop :] for each in self.predictions(sample))
+        if (path := as_path(output)) and format in TABLE_FORMATS:
             save_table(COLUMNS, rows, path, format, never=never)
-            return
+            return []
         with text_file(output, never=never) as out:
+            if format in _GENOME_AS:
+                assert sample
+                return self._annotate(out, format, sample)
             if format in TABLE_FORMATS:
                 write_table(COLUMNS, rows, format, out)
-            elif format == "genome":
-                self._annotate(out)
+            elif format == "biom":
+                run = StoredRun(self.store, self.run, self.scheme, sample)
+                class_matrix([run], None, None, False, ()).export(out, format)
             elif format in regions.WRITERS:
-                out.writelines(regions.WRITERS[format](self._outcomes()))
+                out.writelines(regions.WRITERS[format](self._with_unique_ids(sample)))
             else:
                 taxon = self.taxon_id or annotations.UNIDENTIFIED_TAXON
-                stored = self._outcomes(with_hits=format == "gaf")
+                stored = self._with_unique_ids(sample, with_hits=format == "gaf")
                 if format == "gaf":
                     stored = map(_with_interpro_ids, self._with_entries_domains(stored))
-                export = annotations.Export(self.run, self._scheme, stored, taxon)
+                export = annotations.Export(self.run, self.scheme, stored, taxon)
                 out.writelines(annotations.as_text(annotations.WRITERS[format](export)))
+        return []
 
-    def predictions(self) -> Iterator[Prediction]:
+    def predictions(self, sample: Sample | None) -> Iterator[Prediction]:
         if self._slim is None:
-            yield from predictions.predictions(self.store, self.run)
+            yield from predictions.predictions(self.store, self.run, sample)
             return
-        for each in self._outcomes():
+        for each in self._outcomes(sample):
             yield from (_prediction(each, call, self.run) for call in each.calls or [None])
 
-    def _outcomes(self, *, with_hits: bool = False) -> Iterable[Outcome]:
-        stored = outcomes.outcomes(self.store, self.run.number, with_hits=with_hits)
+    def _outcomes(self, sample: Sample | None, *, with_hits: bool = False) -> Iterable[Outcome]:
+        stored = outcomes.outcomes(self.store, self.run.number, sample, with_hits=with_hits)
         return stored if self._slim is None else (self._slimmed(o, self._slim) for o in stored)
+
+    def _with_unique_ids(
+        self, sample: Sample | None, *, with_hits: bool = False
+    ) -> Iterable[Outcome]:
+        """For the formats that have no place for the sample."""
+        stored = self._outcomes(sample, with_hits=with_hits)
+        if sample or not outcomes.names_repeat(self.store, self.run.number):
+            return stored
+        log.info("Ids repeat between the samples, so each is written as SAMPLE:ID")
+        return (
+            replace(each, submission=query._replace(name=qualified(query.sample, query.name)))
+            for each in stored
+            for query in [each.submission]
+        )
 
     def _with_entries_domains(self, stored: Iterable[Outcome]) -> Iterator[Outcome]:
         """A cached entry is classified by its own InterPro ids, which the run does not copy."""
@@ -170,7 +288,7 @@ class Exporter:
 
     def _slimmed(self, outcome: Outcome, slim: frozenset[str]) -> Outcome:
         scores = {key: score for key, score in outcome.verdict.scores.items() if key in slim}
-        reached = calls(scores, self._scheme, threshold(self.run.settings))
+        reached = calls(scores, self.scheme, threshold(self.run.settings))
         called = tuple(self._placed_as_below(call, outcome.calls) for call in reached)
         reason = "no call in the slim" if outcome.calls and not called else outcome.verdict.reason
         verdict = replace(outcome.verdict, scores=scores, reason=reason)
@@ -178,7 +296,7 @@ class Exporter:
 
     def _placed_as_below(self, slim: Call, called: Iterable[Call]) -> Call:
         """A slim's term lies where the calls that it stands for do, and has the surest's hit."""
-        below = [each for each in called if slim.class_id in self._scheme.lineage(each.class_id)]
+        below = [each for each in called if slim.class_id in self.scheme.lineage(each.class_id)]
         if not below:
             return slim
         places = [region for each in below for region in each.regions]
@@ -190,13 +308,15 @@ class Exporter:
             hit_name=below[0].hit_name,
         )
 
-    def _annotate(self, out: TextIO) -> None:
-        from ..formats.genomes.reader import annotate_copy
+    def _annotate(self, out: TextIO, format: str, sample: Sample) -> list["Disagreement"]:
+        from ..formats.output.genome import write_genome
 
-        assert self.genome
-        notes = {each.submission.name: annotations.call_notes(each) for each in self._outcomes()}
-        if (
-            not annotate_copy(self.genome, out, lambda name: notes.get(name, ()))
-            and self.run.called
-        ):
-            raise InputError(f"none of its genes has a call in run {self.run.number}", self.genome)
+        found = write_genome(
+            self.genome or genome_of(sample) or "",
+            out,
+            self._outcomes(sample, with_hits=True),  # hits tell a lab's own proteins from UniProt's
+            self.scheme,
+            format=_GENOME_AS[format],
+            genetic_code=sample.genetic_code,
+        )
+        return [each._replace(sample=sample.name) for each in found]

@@ -1,78 +1,63 @@
 """A run's input, checked and joined by query name before anything is stored."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..evidence.base_view import BaseView
 from ..formats.domains.reader import given_domains, member_databases
 from ..formats.entries.identifiers import short_names
 from ..formats.files.tables import read_accessions
+from ..formats.genes.reader import open_queries
+from ..formats.genes.transcripts import Search
 from ..formats.hits.reader import read_hits
 from ..formats.sequences.reader import clean_records, read_sequences
 from ..progress import log
-from ..records import PathLike, SequenceRecord
+from ..records import Hit, PathLike, SequenceRecord
 from ..reference.identifiers import fetch_command, identify, why_not
-from ..results import Domain, Submission, mapped
+from ..results import Domain, Sample, SampleSet, Submission, mapped
+from ..settings import Settings
 from ..store.content import Content
 from ..store.reference import Reference
 from ..store.signatures import interpro_of
 from ..store.spool import Kind, Spool
 from ..support.batching import batched
 from ..support.files import as_path, file_names
+from .abundances import add_abundances, matcher
+from .samples import Accessions, Inputs, SampleInput
+from .samples import Sequences as Sequences
+from .shard_files import restored
 
-if TYPE_CHECKING:
-    from Bio.SeqRecord import SeqRecord
-
-Sequences: TypeAlias = "PathLike | Mapping[str, Any] | Iterable[SeqRecord] | SeqRecord"
-Accessions = PathLike | Iterable[str]
-
-PROBLEM_MARK = " funclass-problem="
-"""In a shard's header: why the record that was split off has no sequence."""
 _MOST_UNMATCHED_KEPT = 100_000
+_QueryHits = Iterable[tuple[str, Sequence[Hit]]]
 
 
-@dataclass(frozen=True)
-class Inputs:
-    sequences: "Sequences | None" = None
-    hits: PathLike | None = None
-    accessions: Accessions | None = None
-    interpro: PathLike | None = None
-
-    def __post_init__(self) -> None:
-        if all(each is None for each in vars(self).values()):
-            raise InputError("give sequences, --hits, --accessions or --interpro to classify")
-        if self.accessions is not None and not (self.sequences is None and self.hits is None):
-            raise InputError("--accessions classifies cached entries: give no sequences or hits")
-
-    @property
-    def paths(self) -> list[PathLike]:
-        return [path for each in vars(self).values() if (path := as_path(each))]
-
-    def __str__(self) -> str:
-        return file_names(*self.paths)
-
-
-def sequence_records(sequences: "Sequences") -> Iterator[SequenceRecord]:
-    if path := as_path(sequences):
-        return read_sequences(path)
+def _pairs(sequences: Any) -> Iterator[tuple[str, str]]:
     if isinstance(sequences, Mapping):
         pairs = ((name, getattr(each, "seq", each)) for name, each in sequences.items())
     else:
-        records: Any = [sequences] if hasattr(sequences, "seq") else sequences
+        records = [sequences] if hasattr(sequences, "seq") else sequences
         pairs = ((record.id, record.seq) for record in records)
-    return clean_records((str(name), str(sequence)) for name, sequence in pairs)
+    return ((str(name), str(sequence)) for name, sequence in pairs)
+
+
+def sequence_records(sequences: "Sequences") -> Iterator[SequenceRecord]:
+    """Proteins, or genes in frame: what a base is trained on."""
+    path = as_path(sequences)
+    return clean_records(_pairs(sequences)) if path is None else read_sequences(path)
 
 
 def add_sequences(spool: Spool, sequences: "Sequences") -> None:
-    for each in sequence_records(sequences):
-        query = Submission(each.name, each.sequence, each.description, each.problem)
-        if each.problem and PROBLEM_MARK in f" {each.description}":
-            description, _, problem = f" {each.description}".rpartition(PROBLEM_MARK)
-            query = query._replace(description=description.strip(), problem=problem)
+    _add_records(spool, sequence_records(sequences), as_path(sequences))
+
+
+def _add_records(spool: Spool, records: Iterable[SequenceRecord], path: PathLike | None) -> None:
+    for each in records:
+        given = each.name, each.sequence, each.description, each.problem
+        query = restored(Submission(*given, location=each.location))
         # MMseqs2 writes the query `sp|P12345|NAME` as `P12345`.
-        spool.add(query, as_path(sequences), each.line, short_names(each.name))
+        spool.add(query, path, each.line, short_names(each.name))
 
 
 def keys_in(accessions: Accessions) -> Iterator[tuple[int, str]]:
@@ -88,35 +73,136 @@ class _Subject(NamedTuple):
     private: bool = False
 
 
-class InputReader:
+class SequenceReader:
+    """Reads samples that need no look-up in a database.
+
+    The `search` chooses the frames of transcripts. Without one, only genes in frame are read.
+    """
+
+    def __init__(
+        self, spool: Spool, settings: Settings, search: Search | None, threads: int | None
+    ) -> None:
+        self._spool, self._settings, self._search, self._threads = spool, settings, search, threads
+
+    def read(self, inputs: Inputs) -> SampleSet:
+        if skipped := inputs.skipped:
+            such = file_names(*skipped[:3]) + ", ..." * bool(skipped[3:])
+            log.info("Left out, as they are not named as files of sequences are: %s", such)
+        samples = [self._sample(each) for each in inputs.samples]
+        if self._settings.dna and not any(each.dna for each in samples):
+            log.warning("--dna has no effect, since no file holds bare DNA")
+        if self._settings.genetic_code and not any(each.genetic_code for each in samples):
+            log.warning("--genetic-code has no effect, since no file holds DNA")
+        return SampleSet(samples, self._abundance_columns(inputs))
+
+    def _sample(self, given: SampleInput) -> Sample:
+        self._spool.begin(given.sample.name)
+        before, sample = self._spool.count, self._add(given)
+        if self._spool.count == before:
+            raise InputError("there is no query to classify", next(iter(given.paths), None))
+        return sample
+
+    def _add(self, given: SampleInput) -> Sample:
+        sample, path = given.sample, as_path(given.sequences)
+        dna, code = (
+            sample.dna or self._settings.dna,
+            sample.genetic_code or self._settings.genetic_code,
+        )
+        if given.origin:
+            self._refuse_another_reading(sample, path)
+        with open_queries(
+            _pairs(given.sequences) if path is None else path,
+            dna=None if given.origin else dna,
+            genetic_code=code,
+            contigs=given.contigs,
+            search=self._search,
+            hits=given.hits,
+            threads=self._threads,
+        ) as queries:
+            _add_records(self._spool, queries.records, path)
+            if given.hits is not None:
+                self._add_hits(queries.hits, given.hits, create=False)
+        if given.origin:
+            return sample
+        return sample._replace(dna=queries.dna, genetic_code=queries.genetic_code)
+
+    def _add_hits(self, hits: _QueryHits, path: PathLike, *, create: bool) -> None:
+        raise InputError("hits cannot be split; classify each sample into a side file", path)
+
+    def _refuse_another_reading(self, sample: Sample, shard: PathLike | None) -> None:
+        for setting in ("dna", "genetic_code"):
+            used = getattr(sample, setting)
+            if (sample.dna or used) and getattr(self._settings, setting) not in (None, used):
+                option = setting.replace("_", "-")
+                raise InputError(f"a shard holds proteins; give --{option} to `split`", shard)
+
+    def _abundance_columns(self, inputs: Inputs) -> dict[str, str]:
+        columns: dict[str, str] = {}
+        for each in inputs.samples:
+            if each.origin and each.origin.abundance_columns:
+                if inputs.abundance or each.abundance:
+                    raise InputError("this shard has its abundances already", each.paths[0])
+                columns |= each.origin.abundance_columns
+            if each.abundance:
+                if add_abundances(self._spool, each.abundance, [each.sample.name])[1:]:
+                    cause = f"has several columns, and none for the sample '{each.sample.name}'"
+                    raise InputError(cause, each.abundance)
+                columns[each.sample.name] = ""
+        if inputs.abundance:
+            names = [each.sample.name for each in inputs.samples]
+            columns = dict.fromkeys(add_abundances(self._spool, inputs.abundance, names), "")
+        column_of, unused = matcher(columns), []
+        for name, (sheet, row) in inputs.others.items():
+            if column := column_of(name):
+                columns[column] = row.group
+            else:
+                unused.append((name, sheet))
+        if unused:
+            message = "%s: %d of its samples, such as '%s', are not in this run"
+            log.warning(message, unused[0][1], len(unused), unused[0][0])
+        return columns
+
+
+class InputReader(SequenceReader):
     """`fetch` is called with keys that are not cached, and gives the reference afterwards."""
 
     def __init__(
         self,
         spool: Spool,
+        settings: Settings,
         content: Content,
         reference: Reference,
-        fetch: Callable[[Collection[str]], Reference] | None = None,
+        fetch: Callable[[Collection[str]], Reference] | None,
+        threads: int | None,
     ) -> None:
-        self._spool, self._content, self._fetch = spool, content, fetch
+        super().__init__(spool, settings, self._frames_hits, threads)
+        self._content, self._fetch = content, fetch
+        self._view: BaseView | None = None
         self.reference = reference
-        self.member_databases = ""
         self.used_reference = False
 
-    def read(self, inputs: Inputs) -> None:
-        if inputs.sequences is not None:
-            add_sequences(self._spool, inputs.sequences)
-        if inputs.accessions is not None:
-            self._add_entries(inputs.accessions)
-        create = inputs.sequences is None and inputs.accessions is None
-        if inputs.hits is not None:
-            self._attach("hits", self._resolved_hits(inputs.hits), inputs.hits, create)
-        if inputs.interpro is not None:
-            self._attach_domains(inputs.interpro, create)
-        looked_up = inputs.hits is not None or inputs.accessions is not None
-        self.used_reference = looked_up or bool(self.member_databases)
-        if not self._spool.count:
-            raise InputError("there is no query to classify", next(iter(inputs.paths), None))
+    def _frames_hits(self, proteins: Sequence[str]) -> list[tuple[Hit, ...]]:
+        self.used_reference = True
+        self._view = self._view or BaseView(
+            self._content, self.reference, sensitive=self._settings.sensitive, threads=self._threads
+        )
+        return self._view.search(proteins)
+
+    def _add(self, given: SampleInput) -> Sample:
+        sample = given.sample if given.sequences is None else super()._add(given)
+        if given.accessions is not None:
+            self._add_entries(given.accessions)
+        create = given.sequences is None and given.accessions is None
+        if create and given.hits is not None:
+            self._add_hits(read_hits(given.hits), given.hits, create=True)
+        if given.interpro is not None:
+            sample = sample._replace(member_databases=self._add_domains(given.interpro, create))
+        looked_up = given.hits is not None or given.accessions is not None
+        self.used_reference |= looked_up or bool(sample.member_databases)
+        return sample
+
+    def _add_hits(self, hits: _QueryHits, path: PathLike, *, create: bool) -> None:
+        self._attach("hits", self._resolved_hits(hits, path), path, create)
 
     def _identify(self, keys: set[str], *, genes: bool) -> dict[str, Any]:
         fits = identify(self.reference, {(key,) for key in keys}, genes=genes)
@@ -141,7 +227,7 @@ class InputReader:
         if unknown:
             _report_uncached("accessions", unknown, usable, as_path(accessions))
 
-    def _resolved_hits(self, path: PathLike) -> Iterator[tuple[str, list[Any]]]:
+    def _resolved_hits(self, given: _QueryHits, path: PathLike) -> Iterator[tuple[str, list[Any]]]:
         """Hits with their subjects as accessions. A base's own proteins can be subjects too."""
         own = self._content.outside(self.reference)
         subjects = {key: [_Subject(key, e.length, e.private)] for key, e in own.items()}
@@ -150,7 +236,7 @@ class InputReader:
             for name in short_names(key):
                 shortened[name] += subjects[key]
         usable = False
-        for batch in batched(read_hits(path), 500):
+        for batch in batched(given, 500):
             new = {hit.subject for _, hits in batch for hit in hits} - subjects.keys()
             fits = self._identify(new, genes=False)
             lengths = self.reference.lengths({a for each in fits.values() for a in each})
@@ -173,11 +259,12 @@ class InputReader:
         if unknown := {key for key, found in subjects.items() if not found}:
             _report_uncached("entries hit", unknown, usable, path)
 
-    def _attach_domains(self, path: PathLike, create: bool) -> None:
+    def _add_domains(self, path: PathLike, create: bool) -> str:
+        """Gives the member databases behind a table of HMMER's."""
         with given_domains(path) as (proteins, is_hmmer):
             if not is_hmmer:
                 self._attach("domains", proteins, path, create)
-                return
+                return ""
             entries, seen = interpro_of(self.reference.store, self.reference.number), set[str]()
 
             def with_entries() -> Iterator[tuple[str, tuple[Domain, ...]]]:
@@ -186,7 +273,7 @@ class InputReader:
                     yield name, mapped(domains, entries)
 
             self._attach("profile matches", with_entries(), path, create)
-        self.member_databases = member_databases(seen, entries)
+        return member_databases(seen, entries)
 
     def _attach(
         self, kind: Kind, records: Iterable[tuple[str, Any]], path: PathLike, create: bool
@@ -201,7 +288,7 @@ class InputReader:
             unmatched += 1
             if len(unmatched_names) < _MOST_UNMATCHED_KEPT:
                 unmatched_names.add(name)
-        for query in self._spool if unmatched else ():
+        for query in self._spool.submissions(None, self._spool.sample) if unmatched else ():
             if shared := unmatched_names.intersection(short_names(query.name)):
                 cause = f"'{min(shared)}' is short for several queries, such as '{query.name}'"
                 raise InputError(f"{cause}; give them ids that stay distinct", path)

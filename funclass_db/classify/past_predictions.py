@@ -6,9 +6,10 @@ from numbers import Integral
 from typing import TypedDict
 
 from ..errors import InputError, NotFoundError
-from ..results import Prediction, RunInfo
+from ..results import Prediction, RunInfo, Sample
 from ..store import predictions, runs
 from ..store.connection import Store
+from ..store.samples import samples_of
 
 
 class Filters(TypedDict, total=False):
@@ -16,6 +17,7 @@ class Filters(TypedDict, total=False):
     base: str | None
     """A base, or one version as `riley@3`."""
     version: int | None
+    sample: str | None
     query: str | None
     sequence: str | None
     """A protein's residues: its history across runs, whatever it was named."""
@@ -41,18 +43,32 @@ def find_predictions(store: Store, filters: Filters) -> Iterator[Prediction]:
         sequence = letters_of(sequence)
     label = filters.get("class_id")
     class_rows = _class_rows(store, chosen, label) if label is not None else {}
+    parts = _parts(store, chosen, filters.get("sample"))
     return (
         prediction
-        for run in chosen
+        for run, sample in parts
         for prediction in predictions.predictions(
             store,
             run,
+            sample,
             query=filters.get("query"),
             sequence=sequence,
             class_rows=class_rows.get(run.number),
             confidence=confidence,
         )
     )
+
+
+def _parts(
+    store: Store, chosen: list[RunInfo], name: str | None
+) -> list[tuple[RunInfo, Sample | None]]:
+    """The runs whole, or the sample of this name in each that has one."""
+    if name is None:
+        return [(run, None) for run in chosen]
+    samples = [(run, each) for run in chosen for each in samples_of(store, run.number)]
+    if not any(each.name == name for _, each in samples):
+        raise NotFoundError("sample", name, {each.name for _, each in samples})
+    return [(run, each) for run, each in samples if each.name == name]
 
 
 def _confidence(low: float | None, high: float | None) -> tuple[float, float] | None:

@@ -1,45 +1,36 @@
 """Queries through search, method and threshold into a stored run."""
 
-from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
-from contextvars import copy_context
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from .. import progress
 from ..errors import InputError, NotFoundError
 from ..evidence.base_view import BaseView
 from ..evidence.domain_vocabulary import DomainSources
-from ..evidence.homology import without_same_hits
-from ..evidence.sources import Sources
 from ..formats.domains.reader import NO_MEMBER_DATABASE
-from ..methods.calling import threshold
-from ..methods.cutoffs import Cutoffs
-from ..methods.placing import placed_calls
-from ..methods.protocol import BELOW_THRESHOLD, InfersTaxon, Method
 from ..methods.registry import declared, for_method, refuse_unused
-from ..records import HOMOLOGY, ClassScores, PathLike, Query, digest_of
-from ..results import BestHit, Outcome, RunInfo, Submission
+from ..records import PathLike, digest_of
+from ..results import RunInfo, Sample, SampleSet, Submission
 from ..settings import Choices, Settings
 from ..store import outcomes, runs
 from ..store.connection import Store
 from ..store.content import Content
-from ..store.jobs import job
+from ..store.jobs import Job, job
 from ..store.reference import Reference
+from ..store.samples import rename_samples, sample_set, samples_of
 from ..store.signatures import copy_to_side_file
 from ..store.spool import spool
-from ..support.batching import batched
 from ..support.files import as_path
 from ..support.memory import few_collections
+from .classifier import Classifier
 from .domain_sources import opened, scan_ahead, with_profiles
-from .hit_names import with_hit_names
-from .inputs import InputReader, Inputs
-from .taxon import checked_taxon, inferred_taxon, stated_taxon, whole_file_of
+from .inputs import InputReader
+from .samples import Inputs, SampleInput
+from .taxon import WholeFile, checked_taxon, whole_file_of
 
 if TYPE_CHECKING:
     from ..profiles.library import Library
@@ -47,9 +38,9 @@ if TYPE_CHECKING:
 BATCH = 500
 
 
-class _Batch(NamedTuple):
-    submissions: list[Submission]
-    queries: list[Query]
+class _Queries(Protocol):
+    def __call__(self, content: Content, sample: str | None = None) -> Iterable[Submission]:
+        """All of them, or those of one sample."""
 
 
 @dataclass(frozen=True)
@@ -77,22 +68,54 @@ def classify(
 ) -> tuple[Store, RunInfo]:
     """The finished run, and the file that holds it."""
     settings, library = opened(_chosen(Settings(), choices), content.store)
-    if library and inputs.sequences is None and inputs.hits and not inputs.interpro:
-        raise InputError("--profiles scans sequences: give the FASTA file with --hits")
-    with spool() as queries:
-        reader = InputReader(queries, content, Reference(content.store, snapshot), fetch)
-        reader.read(inputs)
-        settings = replace(settings, member_databases=reader.member_databases)
-        if settings.member_databases == NO_MEMBER_DATABASE and not library:
+    for each in inputs.samples:
+        if library and each.sequences is None and each.hits and not each.interpro:
+            raise InputError("--profiles scans sequences: give the FASTA file with --hits")
+    reference = Reference(content.store, snapshot)
+    taxa = _given_taxa(inputs.samples, settings, BaseView(content, reference))
+    work = _Work(content, reference, settings.shared_by(()), library, how, snapshot)
+    work.inputs = {each.sample.name: each for each in inputs.samples}
+    for read_with in (*work.states_of_broken_runs(inputs), (content, reference)):
+        with spool() as queries:
+            reader = InputReader(queries, settings, *read_with, fetch, how.threads)
+            samples, columns = reader.read(inputs)
+            samples = [each._replace(taxon=taxa[each.name]) for each in samples]
+            given = _Given(
+                SampleSet(samples, columns), queries.submissions, queries.count, queries.digest
+            )
+            if read_with[1] is reference:
+                work.reference = reader.reference
+                work.any_snapshot = snapshot is None and not reader.used_reference
+            elif not work.broken_run(content.store, given):
+                continue
+            _warn_of_unmapped_profiles(samples, work)
+            return work.run(given, str(inputs))
+    raise AssertionError("the last reading always runs")
+
+
+def _given_taxa(given: Iterable[SampleInput], settings: Settings, view: BaseView) -> dict[str, str]:
+    """By sample: its sheet's, or else the run's."""
+    if "taxon" not in declared(settings.method).settings:
+        return {each.sample.name: "" for each in given}
+    taxa, of_run = {}, settings.taxon and checked_taxon(settings.taxon, view)
+    for each in given:
+        try:
+            own = each.sample.taxon and checked_taxon(each.sample.taxon, view)
+        except NotFoundError as error:
+            raise InputError(str(error), *each.row) from None
+        taxa[each.sample.name] = own or of_run
+    return taxa
+
+
+def _warn_of_unmapped_profiles(samples: Iterable[Sample], work: "_Work") -> None:
+    for each in samples:
+        if each.member_databases == NO_MEMBER_DATABASE and not work.library:
             progress.log.warning(
                 "No profile in %s has a cached InterPro entry, so instances lack those domains."
                 " Add --profiles with the same library, or `funclass fetch pfam`",
-                inputs.interpro,
+                work.inputs[each.name].interpro,
             )
-        work = _Work(content, reader.reference, settings, library, how, snapshot)
-        work.sequences_file = as_path(inputs.sequences)
-        work.any_snapshot = snapshot is None and not reader.used_reference
-        return work.run(queries.submissions, queries.count, queries.digest, str(inputs))
+            return
 
 
 def reclassify(
@@ -102,16 +125,34 @@ def reclassify(
     settings = _chosen(
         replace(kept, min_confidence=None) if "accuracy" in changes else kept, changes
     )
+    if (settings.dna, settings.genetic_code) != (kept.dna, kept.genetic_code):
+        raise InputError(
+            "a run keeps proteins; to read their DNA in another way, classify it again"
+        )
     store = content.store
-    settings, library = opened(settings, store)
-    work = _Work(content, Reference(store, run.snapshot), settings, library, how, run.snapshot)
+    reference = Reference(store, run.snapshot)
+    samples, columns = sample_set(store, run.number)
+    by_name = {each.name: each for each in samples}
+    if "taxon" in changes:
+        samples = [each._replace(taxon="") for each in samples]
+    taxa = _given_taxa(map(SampleInput, samples), settings, BaseView(content, reference))
+    samples = [each._replace(taxon=taxa[each.name]) for each in samples]
+
+    def queries(content: Content, sample: str | None = None) -> Iterable[Submission]:
+        return outcomes.submissions(store, run.number, by_name.get(sample or ""))
+
+    settings, library = opened(settings.shared_by(()), store)
+    work = _Work(content, reference, settings, library, how, run.snapshot)
     work.hits_are_stored = settings.sensitive == run.settings.sensitive
-    return work.run(
-        lambda _: outcomes.submissions(store, run.number),
-        run.queries,
-        run.input_digest,
-        f"queries of run {run.number}",
-    )
+    given = _Given(SampleSet(samples, columns), queries, run.queries, run.input_digest)
+    return work.run(given, f"queries of run {run.number}")
+
+
+class _Given(NamedTuple):
+    samples: SampleSet
+    queries: _Queries
+    total: int
+    digest: str
 
 
 @dataclass
@@ -119,6 +160,7 @@ class _Work:
     content: Content
     reference: Reference
     settings: Settings
+    """Less those of the samples."""
     library: "Library | None"
     how: Execution
     snapshot: int | None
@@ -127,50 +169,48 @@ class _Work:
     """Nothing read so far depends on the reference, so a newer one would do as well."""
     hits_are_stored: bool = False
     """A second thread would then only fight this one for Python's lock."""
-    sequences_file: PathLike | None = None
+    inputs: dict[str, SampleInput] = field(default_factory=dict)
+    """By sample, if they were read from files."""
 
     @few_collections()
-    def run(
-        self,
-        queries_for: Callable[[Content], Iterable[Submission]],
-        total: int,
-        input_digest: str,
-        source: str,
-    ) -> tuple[Store, RunInfo]:
+    def run(self, given: _Given, source: str) -> tuple[Store, RunInfo]:
         store = self.content.store
-        target = self._side_file(input_digest) or store
-        broken = self._broken_run(target, input_digest) if self.how.resume else None
+        target = self._side_file(given.digest) or store
+        broken = self.broken_run(target, given) if self.how.resume else None
+        if broken:
+            message = "Resuming run %d of %s@%d after %d queries"
+            progress.log.info(message, broken.number, broken.base, broken.version, broken.queries)
+        elif self.how.resume:
+            progress.log.info(
+                "No unfinished run has these queries and settings, so a new one begins"
+            )
         with job(target) as work:
             if broken and target is store:  # as it began, whatever was trained or imported since
-                self.content = Content(store, runs.version_of(store, broken))
-                self.reference = Reference(store, broken.snapshot)
+                self.content, self.reference = self._state_of(broken)
             elif self.any_snapshot:
                 self.reference = Reference(store)
-            queries = partial(queries_for, self.content)
-            view = self._view(target, next(iter(queries())))
+            classifier = self._classifier(target, given, broken)
+            first = next(iter(given.queries(self.content)))
+            view = classifier.view_for(first)
             version = self._version_in(target, view)  # before anything is scanned into a side file
-            self.settings = broken.settings if broken else self._with_taxon(view, queries)
-            method = declared(self.settings.method).load()(view, self.settings)
-            sources = Sources(view)
-            parameters = self._parameters(version, view, method, input_digest)
+            parameters = runs.RunParameters(
+                *(version, self.reference.number, self.settings),
+                *(classifier.method_for(first).revision, given.digest),
+                *(classifier.search.search_key, classifier.search.own_search_key),
+            )
             if not broken:
                 signatures = self.library.signatures if self.library else ()
-                run = runs.start_run(work, parameters, source, signatures)
+                run = runs.start_run(work, parameters, source, signatures, given.samples)
             elif runs.parameters_of(target, broken) == parameters:
                 run = runs.take_over(work, broken.number)
+                with work.writing():
+                    rename_samples(target, run.number, given.samples)
             else:
                 raise InputError(f"run {broken.number} was begun by another release; start afresh")
-
-            scheme, done = runs.scheme_of(target, run), run.queries
             try:
-                scan_ahead(view, islice(queries(), done, None), total - done)
-                with closing(self._batches(sources, islice(queries(), done, None))) as batches:
-                    progress.report("Classifying", done, total)
-                    for batch in batches:
-                        results = _outcomes(view, sources, method, self.settings, batch)
-                        outcomes.append_outcomes(work, run.number, parameters, scheme, results)
-                        done += len(results)
-                        progress.report("Classifying", done, total)
+                left = given.total - run.queries
+                scan_ahead(view, islice(given.queries(self.content), run.queries, None), left)
+                self._classify(work, run, parameters, classifier, given)
                 runs.require_kept(store, self.content.version.id, self.reference.number)
             except InputError:
                 if not broken:
@@ -178,27 +218,47 @@ class _Work:
                 raise
             return target, runs.finish_run(work, run.number)
 
-    def _with_taxon(self, view: BaseView, queries: Callable[[], Iterable[Submission]]) -> Settings:
-        settings = self.settings
-        if settings.taxon:
-            return replace(settings, taxon=checked_taxon(settings.taxon, view))
-        method = declared(settings.method).load()(view, settings)
-        if not (isinstance(method, InfersTaxon) and method.depends_on_taxon):
-            return settings
-        whole = whole_file_of(self.sequences_file, queries())
-        taxon = stated_taxon(whole, view) or inferred_taxon(whole.sample, view, method, settings)
-        return replace(settings, taxon=taxon)
+    def _classify(
+        self,
+        work: Job,
+        run: RunInfo,
+        parameters: runs.RunParameters,
+        classifier: Classifier,
+        given: _Given,
+    ) -> None:
+        scheme, done = runs.scheme_of(work.store, run), run.queries
+        classifier.search.stored_in = work.store, run.number
+        queries = islice(given.queries(self.content), done, None)
+        ahead = self.how.threads != 1 and not self.hits_are_stored
+        with closing(classifier.outcomes(queries, BATCH, search_ahead=ahead)) as batches:
+            progress.report("Classifying", done, given.total)
+            for batch in batches:
+                taxa = classifier.taxa.by_sample
+                outcomes.append_outcomes(work, run.number, parameters, scheme, batch, taxa)
+                done += len(batch)
+                progress.report("Classifying", done, given.total)
+        classifier.taxa.summarise()
 
-    def _view(self, target: Store, first: Submission) -> BaseView:
-        members = self.settings.member_databases
-        from_interproscan = first.domains is not None and not members  # all queries have, or none
+    def _classifier(self, target: Store, given: _Given, broken: RunInfo | None) -> Classifier:
+        def whole_file(sample: str) -> WholeFile:
+            """For a shard, that which it was cut from, so that all shards infer alike."""
+            read = self.inputs.get(sample) or SampleInput(Sample(sample))
+            if read.origin and read.origin.drawn is not None:
+                return WholeFile(read.origin.lineage, read.origin.drawn)
+            whole = whole_file_of(as_path(read.sequences), given.queries(self.content, sample))
+            return whole._replace(lineage=read.origin.lineage) if read.origin else whole
+
+        samples = given.samples.samples
+        if broken:
+            begun = zip(samples, samples_of(target, broken.number), strict=True)
+            samples = [each._replace(taxon=stored.taxon) for each, stored in begun]
         side_file = None if target is self.content.store else target
-        return BaseView(
-            self.content,
-            self.reference,
-            sensitive=self.settings.sensitive,
-            threads=self.how.threads,
-            domains=DomainSources(self.library, from_interproscan, members, side_file),
+        return Classifier(
+            *(self.content, self.reference, self.settings),
+            DomainSources(self.library, side_file=side_file),
+            self.how.threads,
+            {each.name: each for each in samples},
+            whole_file,
         )
 
     def _version_in(self, target: Store, view: BaseView) -> int:
@@ -208,14 +268,6 @@ class _Work:
         copy_to_side_file(target, self.reference.number, view.domains.interpro_of)
         return version
 
-    def _parameters(
-        self, version: int, view: BaseView, method: Method, input_digest: str
-    ) -> runs.RunParameters:
-        searches = view.hit_search.search_key, view.hit_search.own_search_key
-        return runs.RunParameters(
-            version, self.reference.number, self.settings, method.revision, input_digest, *searches
-        )
-
     def _side_file(self, input_digest: str) -> Store | None:
         store, path = self.content.store, self.how.side_file
         if path is None and store.read_only:
@@ -224,74 +276,46 @@ class _Work:
             path = Path(f"{store.path.stem}-run-{digest_of(named).hex()[:8]}.db")
         return None if path is None else Store(path)
 
-    def _broken_run(self, target: Store, input_digest: str) -> RunInfo | None:
-        is_side_file = target is not self.content.store  # which holds one version and snapshot
-        versions = self.content.line if self.how.any_version else [self.content.version.id]
-        for run in reversed(runs.runs_of_input(target, input_digest)):
-            fits = is_side_file or (
-                runs.version_of(target, run).id in versions
-                and run.base == self.content.version.base
-                and self.snapshot in (None, run.snapshot)
-            )
-            taxon_fits = self.settings.taxon.casefold() in ("", run.settings.taxon.casefold())
-            same = taxon_fits and run.settings == replace(self.settings, taxon=run.settings.taxon)
-            if fits and same and not run.finished:
-                message = "Resuming run %d of %s@%d after %d queries"
-                progress.log.info(message, run.number, run.base, run.version, run.queries)
+    def broken_run(self, target: Store, given: _Given) -> RunInfo | None:
+        """The newest unfinished run of this input. A taxon that is not given may be any."""
+        for run in reversed(runs.runs_of_input(target, given.digest)):
+            pairs = zip(given.samples.samples, samples_of(target, run.number), strict=False)
+            if self._may_resume(target, run) and all(a.taxon in ("", b.taxon) for a, b in pairs):
                 return run
-        progress.log.info("No unfinished run has these queries and settings, so a new one begins")
         return None
 
-    def _batches(
-        self, sources: Sources, queries: Iterable[Submission]
-    ) -> Generator[_Batch, None, None]:
-        """Batches with their evidence. The next is searched while this one is scored and stored."""
+    def states_of_broken_runs(self, inputs: Inputs) -> list[tuple[Content, Reference]]:
+        """The search chooses the proteins of transcripts, so a run of them is resumed only by
+        reading them with the version and snapshot that it began with.
+        """
+        store = self.content.store
+        is_rereadable = all(each.sample.file for each in inputs.samples)
+        if not (self.how.resume and is_rereadable) or self.how.side_file or store.read_only:
+            return []
+        return [
+            self._state_of(run)
+            for run in reversed(runs.runs(store))
+            if self._may_resume(store, run)
+            and run.source == str(inputs)
+            and (run.version, run.snapshot) != (self.content.version.number, self.reference.number)
+            and any(each.dna == "transcripts" for each in samples_of(store, run.number))
+        ]
 
-        # Whatever the method reads, a run keeps its hits.
-        wanted = declared(self.settings.method).sources
-        names = sources.names if wanted is None else {HOMOLOGY, *wanted}
+    def _may_resume(self, target: Store, run: RunInfo) -> bool:
+        if run.finished or run.settings.shared_by(()) != self.settings:
+            return False
+        if target is not self.content.store:  # a side file holds one version and snapshot
+            return True
+        versions = self.content.line if self.how.any_version else [self.content.version.id]
+        return (
+            runs.version_of(target, run).id in versions
+            and run.base == self.content.version.base
+            and self.snapshot in (None, run.snapshot)
+        )
 
-        def search(batch: list[Submission]) -> _Batch:
-            return _Batch(batch, sources.queries(batch, names))
-
-        batches = batched(queries, BATCH)
-        if self.how.threads == 1 or self.hits_are_stored:
-            yield from map(search, batches)
-            return
-        with ThreadPoolExecutor(1) as searcher:
-            ahead: deque[Future[_Batch]] = deque()
-            try:
-                for batch in batches:
-                    ahead.append(searcher.submit(copy_context().run, search, batch))
-                    if len(ahead) > 1:
-                        yield ahead.popleft().result()
-                while ahead:
-                    yield ahead.popleft().result()
-            finally:
-                for waiting in ahead:
-                    waiting.cancel()
-                searcher.submit(self.content.store.close)
-
-
-def _outcomes(
-    view: BaseView, sources: Sources, method: Method, settings: Settings, batch: _Batch
-) -> list[Outcome]:
-    queries = without_same_hits(batch.queries, view) if settings.ignore_same else batch.queries
-    usable = [query for query in queries if not query.problem]
-    predicted = iter(Cutoffs(view, settings).apply(usable, method.predict(usable)))
-    scored = [ClassScores(reason=q.problem) if q.problem else next(predicted) for q in queries]
-    calls = placed_calls(view, queries, scored, threshold(settings))
-    scanned = view.domains.scan(query.sequence for query in usable)
-    results = []
-    for submission, query, scores, called in zip(
-        batch.submissions, queries, scored, calls, strict=True
-    ):
-        if scores.scores and not called:
-            scores = replace(scores, reason=BELOW_THRESHOLD)
-        domains = scanned.get(query.sequence, ())
-        outcome = Outcome(submission, called, scores, BestHit(), scanned=domains)
-        results.append(sources.store(query, outcome))
-    return with_hit_names(results, view)
+    def _state_of(self, run: RunInfo) -> tuple[Content, Reference]:
+        store = self.content.store
+        return Content(store, runs.version_of(store, run)), Reference(store, run.snapshot)
 
 
 def _chosen(defaults: Settings, choices: Choices) -> Settings:

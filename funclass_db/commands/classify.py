@@ -1,12 +1,15 @@
 """Commands that make a run."""
 
 import sys
+from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from ..formats.output.tables import save_table, write_table
 from ..methods.registry import METHODS
+from ..records import PathLike
 from ..results import Prediction
 from ..run import Run
 from ..scheme import full_title
@@ -26,6 +29,9 @@ from .app import (
 )
 from .bases import class_title
 from .terminal import clear_progress, counted, draw, is_quiet, say, wants_table
+
+if TYPE_CHECKING:
+    from ..formats.output.gene_annotation import Disagreement
 
 _SUMMARY_CLASSES = 12
 
@@ -51,8 +57,8 @@ RunFormat = Annotated[
         "--format",
         metavar="F",
         help="table, tsv, csv, json, jsonl, xlsx, cafa, fasta, krona, gaf, topgo, goatools,"
-        " clusterprofiler or genome; gff3, bed or region-fasta for the calls' regions"
-        " [default: by -o's extension].",
+        " clusterprofiler or biom; genome, genbank or embl for an annotated genome; gff3, bed or"
+        " region-fasta for the calls' regions [default: by -o's extension].",
     ),
 ]
 Slim = Annotated[str | None, typer.Option(metavar="OBO", help="Map the calls to this GO slim.")]
@@ -79,6 +85,23 @@ Profiles = Annotated[
         help="Find domains with this HMMER library: a file, a folder, `pfam` or `none`.",
     ),
 ]
+Abundance = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="A table of the counts or coverage of genes or contigs."),
+]
+SampleName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Name the one sample [default: by its file].")
+]
+Dna = Annotated[
+    Literal["genome", "metagenome", "transcripts", "genes"] | None,
+    typer.Option(help="What the DNA is [default: inferred]."),
+]
+GeneticCode = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="NCBI's number [default: inferred, 11 or 4].")
+]
+Contigs = Annotated[
+    str | None, typer.Option(metavar="FASTA", help="The sequences of a GFF3 that lacks them.")
+]
 _IGNORE_SAME = "Ignore entries with the query's accession or sequence."
 _SELECTION = "For svm, smo and adaboost: select InterPro ids."
 _WEIGHTING = "For svm, smo and adaboost: weigh ids by correlation."
@@ -86,16 +109,18 @@ _WEIGHTING = "For svm, smo and adaboost: weigh ids by correlation."
 
 def _given_settings(options: dict[str, Any]) -> dict[str, Any]:
     """Each setting is the option of its name."""
-    return {name: options[name] for name in Choices.__annotations__ if options[name] is not None}
+    return {k: options[k] for k in Choices.__annotations__ if options.get(k) is not None}
 
 
 @command()
 def classify(
     base: VersionName,
-    fasta: Annotated[
-        str | None,
+    files: Annotated[
+        list[str] | None,
         typer.Argument(
-            metavar="FASTA", help="Proteins, genes, GenBank or GFF3; - for standard input."
+            metavar="[FILE]...",
+            help="Proteins, any DNA, GenBank, EMBL or GFF3, each file a sample; folders of them;"
+            " a sample sheet; or - for standard input.",
         ),
     ] = None,
     hits: Annotated[
@@ -110,6 +135,11 @@ def classify(
         typer.Option(metavar="FILE", help="InterProScan output, or HMMER's --domtblout."),
     ] = None,
     profiles: Profiles = None,
+    abundance: Abundance = None,
+    sample: SampleName = None,
+    dna: Dna = None,
+    genetic_code: GeneticCode = None,
+    contigs: Contigs = None,
     method: Method = None,
     accuracy: Accuracy = None,
     min_confidence: MinConfidence = None,
@@ -139,7 +169,9 @@ def classify(
     taxon_id: TaxonId = None,
     output: Output = None,
 ) -> None:
-    """Classify proteins, and store the run with its evidence.
+    """Classify proteins or DNA, and store the run with its evidence.
+
+    An output whose name holds {sample} is written once for each sample.
 
     \b
     Examples:
@@ -147,29 +179,38 @@ def classify(
       funclass classify riley@published --hits diamond.tsv --accuracy high
       funclass classify go proteome.faa --interpro scan.tsv -o calls.gaf
       funclass classify go proteome.faa --profiles pfam
-      funclass classify ec genome.gbk -o annotated.gbk
+      funclass classify ec contigs.fna -o annotated.gbk
+      funclass classify ec bins/ --abundance depth.tsv -o 'annotated/{sample}.gff3'
     """
     from ..classify.export import check_request, refuse_unused
+    from ..classify.samples import inputs_of
 
-    path = checked_output(output, fasta, hits, accessions, interpro, profiles, slim, side_file)
+    given: dict[str, Any] = {"hits": hits, "accessions": accessions, "interpro": interpro}
+    given |= {"contigs": contigs, "abundance": abundance}
     with database() as db:
         version = db.base(base)
-        is_table = wants_table(format, path)
-        chosen = "table" if is_table else check_request(format, path, version.scheme, slim, fasta)
-        refuse_unused(chosen, None, taxon_id)
+        inputs = inputs_of(files or None, name=sample, **given)
+        never = database_path(), *inputs.paths, profiles, slim, side_file
+        path = run_output(output, *never)
+        if wants_table(format, path):
+            refuse_unused("table", None, taxon_id)
+        else:
+            genomes = [(each.sample.name, each.sample.file) for each in inputs.samples]
+            check_request(
+                format, path, version.scheme, genomes, slim=slim, taxon_id=taxon_id, never=never
+            )
         run = version.classify(
-            fasta,
-            hits=hits,
-            accessions=accessions,
-            interpro=interpro,
+            files or None,
+            sample=sample,
             snapshot=snapshot,
             fetch=fetch,
             threads=threads,
             resume=resume,
             side_file=side_file,
+            **given,
             **_given_settings(locals()),
         )
-        write_run(run, format, path, slim, fasta if chosen == "genome" else None, taxon_id)
+        write_run(run, format, path, slim, None, taxon_id)
         summarise(run)
 
 
@@ -207,19 +248,28 @@ def reclassify(
       funclass reclassify 1
       funclass reclassify 1 riley@published --accuracy high
     """
-    from ..classify.export import check_request
+    from ..classify.export import check_request, genome_of
 
-    path = checked_output(output, profiles, side_file)
+    path = run_output(output, profiles, side_file)
     changes = _given_settings(locals())
     with database() as db:
         if not wants_table(format, path):
-            scheme = db.base(base or db.run(run).info.base).scheme
-            check_request(format, path, scheme, None, None)
+            old = db.run(run)
+            genomes = [(each.name, genome_of(each)) for each in old.samples]
+            never = database_path(), profiles, side_file, *(each.file for each in old.samples)
+            check_request(format, path, db.base(base or old.info.base).scheme, genomes, never=never)
         again = db.reclassify(
             run, base, threads=threads, resume=resume, side_file=side_file, **changes
         )
         write_run(again, format, path)
         summarise(again)
+
+
+def run_output(output: Path | None, *inputs: PathLike | None) -> Path | None:
+    """As `checked_output`. Files for each sample are checked once the samples are known."""
+    from ..classify.export import is_for_each_sample
+
+    return output if is_for_each_sample(output) else checked_output(output, *inputs)
 
 
 def write_run(
@@ -235,15 +285,41 @@ def write_run(
     if not wants_table(format, path):
         if not path:
             clear_progress()
-        run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
+        found = run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
+        _list_disagreements(found, path)
         return
     refuse_unused("table", genome, taxon_id)
-    width = 7 if run.scheme.notation == "ontology" else 6
+    first, last = int(not run.samples[1:]), 8 if run.scheme.notation == "ontology" else 7
+    titles = "sample", "query", "class", "confidence", "region", "best hit", "identity", "branch"
     rows = (
-        (p.query, call_title(p), p.confidence, _region(p), p.best_hit, p.identity, p.branch)[:width]
+        (
+            p.sample,
+            p.query,
+            call_title(p),
+            p.confidence,
+            _region(p),
+            p.best_hit,
+            p.identity,
+            p.branch,
+        )
         for p in (run.slimmed(slim) if slim else run)
     )
-    draw(("query", "class", "confidence", "region", "best hit", "identity", "branch")[:width], rows)
+    draw(titles[first:last], (row[first:last] for row in rows))
+
+
+def _list_disagreements(found: "list[Disagreement]", path: Path | None) -> None:
+    """Beside each annotated genome; or on standard error, if that is no file."""
+    from ..classify.export import output_of
+
+    by_sample = {name: list(own) for name, own in groupby(found, lambda each: each.sample)}
+    for name, own in by_sample.items():
+        if path and (genome := output_of(name, path)).is_file():
+            listed = Path(f"{genome}.disagreements.tsv")
+            save_table(own[0]._fields, own, listed, never=(database_path(),))
+            say(f"The disagreements are in {listed}.", always=True)
+        else:
+            clear_progress()
+            write_table(own[0]._fields, own, "tsv", sys.stderr)
 
 
 def _region(row: Prediction) -> str:
@@ -269,7 +345,9 @@ def summarise(run: Run) -> None:
         draw(("largest classes", "proteins"), rows, stderr=True)
     elif rows:
         say("Largest classes: " + "; ".join(f"{title} ({count:,})" for title, count in rows[:5]))
-    share = (
-        f"{info.called:,} of {counted(info.queries, 'protein')} ({info.called / info.queries:.0%})"
+    proteins = counted(info.queries, "protein")
+    share = f"{info.called:,} of {proteins} ({info.called / info.queries:.0%})"
+    samples = f" in {len(run.samples):,} samples" if run.samples[1:] else ""
+    say(
+        f"Run {info.number}: {info.base}@{info.version} classified {share}{samples}.", style="green"
     )
-    say(f"Run {info.number}: {info.base}@{info.version} classified {share}.", style="green")

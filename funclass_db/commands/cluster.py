@@ -7,25 +7,54 @@ from typing import Annotated
 
 import typer
 
-from .. import split as split_fasta
-from .app import command, database
-from .classify import summarise
+from ..errors import InputError
+from ..settings import Reading
+from .app import Sensitive, Threads, command, database
+from .classify import Abundance, Contigs, Dna, GeneticCode, SampleName, summarise
 from .terminal import counted, say
 
 
 @command()
 def split(
-    fasta: Annotated[str, typer.Argument(metavar="FASTA", show_default=False)],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", show_default=False)],
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", show_default=False)],
     size: Annotated[int, typer.Option(min=1, metavar="N", help="Queries in a shard.")] = 100_000,
+    abundance: Abundance = None,
+    sample: SampleName = None,
+    dna: Dna = None,
+    genetic_code: GeneticCode = None,
+    contigs: Contigs = None,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="BASE[@V]", help="Search with it for the frames of transcripts."),
+    ] = None,
+    snapshot: Annotated[
+        int | None, typer.Option(metavar="N", help="With --base: an earlier reference.")
+    ] = None,
+    sensitive: Sensitive = False,
+    threads: Threads = None,
 ) -> None:
-    """Check a FASTA file and cut it into shards.
+    """Check the samples that `classify` would take, and cut their proteins into shards.
 
     \b
-    Example:
+    Examples:
       funclass split metagenome.faa shards --size 50000
+      funclass split samples.tsv shards --abundance counts.tsv
+      funclass split transcripts.fna shards --base ec
     """
-    shards = split_fasta(fasta, folder, size)
+    from ..classify.splitting import split_samples
+
+    options = locals()
+    reading = {name: options[name] for name in Reading.__annotations__}
+    if base is not None:
+        with database() as db:
+            shards = db.base(base).split(
+                files, folder, size, snapshot=snapshot, sensitive=sensitive, **reading
+            )
+    elif sensitive or snapshot is not None:
+        raise InputError("--snapshot and --sensitive are for the search, which needs --base")
+    else:
+        shards = split_samples(files, folder, size, **reading)
     say(f"Wrote {counted(len(shards), 'shard')} to {folder}.")
 
 

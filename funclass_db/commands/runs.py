@@ -3,20 +3,32 @@
 import json
 import sys
 from dataclasses import asdict, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
+from ..database import Database
 from ..errors import InputError
 from ..formats.output.tables import cell_text, columns_and_rows
 from ..results import PREDICTION_COLUMNS, RunInfo
 from ..run import Run
 from ..settings import Settings
 from .app import Output, RunNumber, TableFormat, checked_output, command, database
-from .classify import RunFormat, Slim, TaxonId, call_title, write_run
+from .classify import RunFormat, Slim, TaxonId, call_title, run_output, write_run
 from .drawing import drawing
 from .terminal import clear_progress, draw, show, wants_table
+
+OfSample = Annotated[str | None, typer.Option(metavar="NAME", help="Only this sample.")]
+
+
+def _text(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+def _run(db: Database, number: int, sample: str | None) -> Run:
+    return db.run(number) if sample is None else db.run(number).sample(sample)
 
 
 @command()
@@ -65,8 +77,63 @@ def _unusual(settings: Settings) -> str:
     return " ".join(f"{k}={v}" for k, v in shown.items() if v != defaults[k])
 
 
-def _text(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help)
+@command()
+def samples(run: RunNumber, format: TableFormat = None, output: Output = None) -> None:
+    """List a run's samples.
+
+    \b
+    Example:
+      funclass samples 1
+    """
+    with database() as db:
+        found = db.run(run).samples
+    path = checked_output(output, *(each.file for each in found))
+    fields: tuple[str, ...] = "group", "taxon", "dna", "genetic_code", "queries", "called"
+    fields += ("file",) * (not wants_table(format, path))
+    show(("sample", *fields), map(attrgetter("name", *fields), found), format, path)
+
+
+@command()
+def matrix(
+    runs: Annotated[list[int], typer.Argument(metavar="RUN...", show_default=False)],
+    values: Annotated[
+        Literal["counts", "abundances", "shares"] | None,
+        typer.Option(help="[default: abundances if the samples have them, else counts]."),
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only this level [default: all].")
+    ] = None,
+    split: Annotated[
+        bool, typer.Option("--split", help="Share a protein equally among its calls.")
+    ] = False,
+    format: Annotated[
+        str | None,
+        _text(
+            "F",
+            "table, tsv, csv, json, jsonl, xlsx or biom [default: by -o's extension].",
+            "--format",
+        ),
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Write the classes by the samples of some runs.
+
+    Without --split, a protein counts whole in each of its classes.
+
+    \b
+    Examples:
+      funclass matrix 1 -o classes.xlsx
+      funclass matrix 1 2 --depth 3 --values shares --split -o classes.biom
+    """
+    path = checked_output(output)
+    with database() as db:
+        first, *others = map(db.run, dict.fromkeys(runs))
+        found = first.matrix(*others, values=values, depth=depth, split=split)
+    if wants_table(format, path):
+        draw(*found.table())
+    else:
+        clear_progress()
+        found.export(path or sys.stdout, format)
 
 
 @command()
@@ -74,6 +141,7 @@ def predictions(
     run: Annotated[int | None, _text("N", "Of this run.")] = None,
     base: Annotated[str | None, _text("BASE[@V]", "Made with this base.")] = None,
     version: Annotated[int | None, _text("N", "Made with this version number.")] = None,
+    sample: OfSample = None,
     query: Annotated[str | None, _text("NAME", "Of the query with this name.")] = None,
     sequence: Annotated[str | None, _text("RESIDUES", "Of this sequence, by any name.")] = None,
     class_id: Annotated[str | None, _text("CLASS", "In this class or below it.", "--class")] = None,
@@ -98,6 +166,7 @@ def predictions(
             run=run,
             base=base,
             version=version,
+            sample=sample,
             query=query,
             sequence=sequence,
             class_id=class_id,
@@ -111,6 +180,7 @@ def predictions(
                 (
                     p.run,
                     f"{p.base}@{p.version}",
+                    p.sample,
                     p.query,
                     call_title(p),
                     p.confidence,
@@ -118,7 +188,7 @@ def predictions(
                 )
                 for p in found
             )
-            draw(("run", "version", "query", "class", "confidence", "date"), rows)
+            draw(("run", "version", "sample", "query", "class", "confidence", "date"), rows)
         else:
             show(PREDICTION_COLUMNS, found, format, path)
 
@@ -127,6 +197,7 @@ def predictions(
 def explain(
     run: RunNumber,
     query: Annotated[str, typer.Argument(metavar="QUERY", show_default=False)],
+    sample: OfSample = None,
     format: Annotated[
         Literal["table", "tsv", "json"] | None,
         typer.Option("--format", help="[default: table on a terminal, else tsv]."),
@@ -135,11 +206,12 @@ def explain(
     """Show why a query was, or was not, classified.
 
     \b
-    Example:
+    Examples:
       funclass explain 1 thrA
+      funclass explain 2 gene_7 --sample bin3
     """
     with database() as db:
-        show_explanation(db.run(run), query, format)
+        show_explanation(_run(db, run, sample), query, format)
 
 
 def show_explanation(run: Run, query: str, format: str | None) -> None:
@@ -151,7 +223,8 @@ def show_explanation(run: Run, query: str, format: str | None) -> None:
         return
     print(cell_text(f"{why.query} {why.description}".strip()))
     version = f"{info.base}@{info.version}"
-    print(f"Run {info.number}: {version}, {info.settings.method}, snapshot {info.snapshot}")
+    sample = cell_text(f", sample {why.sample}") if run.samples[1:] else ""
+    print(f"Run {info.number}: {version}, {info.settings.method}, snapshot {info.snapshot}{sample}")
     print(cell_text(why.summary), end="\n\n")
     if why.tracks and wants_table(format, None):
         print(*drawing(why), sep="\n", end="\n\n")
@@ -170,11 +243,12 @@ def export(
     what: Annotated[str, typer.Argument(metavar="RUN | BASE[@V]", show_default=False)],
     output: Output = None,
     format: RunFormat = None,
+    sample: OfSample = None,
     slim: Slim = None,
     genome: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE", help="The GenBank or GFF3 file to write the calls into a copy of."
+            metavar="FILE", help="The genome to write the calls into [default: the one classified]."
         ),
     ] = None,
     taxon_id: TaxonId = None,
@@ -188,14 +262,17 @@ def export(
       funclass export 1 -o calls.xlsx
       funclass export 1 --format gff3 -o regions.gff3
       funclass export 2 --format gaf --taxon-id 83333 -o calls.gaf
+      funclass export 3 -o 'annotated/{sample}.gbk'
       funclass export riley@published -o riley.db
     """
-    path = checked_output(output, slim, genome)
+    path = run_output(output, slim, genome)
     with database() as db:
         if what.isdecimal():
-            write_run(db.run(int(what)), format, path, slim, genome, taxon_id)
-        elif slim or genome or taxon_id:
-            raise InputError("--slim, --genome and --taxon-id are for a run, not for a base")
+            write_run(_run(db, int(what), sample), format, path, slim, genome, taxon_id)
+        elif sample or slim or genome or taxon_id:
+            raise InputError(
+                "--sample, --slim, --genome and --taxon-id are for a run, not for a base"
+            )
         else:
             if not path:
                 clear_progress()

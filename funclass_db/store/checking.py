@@ -20,6 +20,7 @@ from .models import (
     PredictionRow,
     QueryRow,
     RunRow,
+    SampleRow,
     SnapshotRow,
     VersionRow,
 )
@@ -64,6 +65,10 @@ def _broken_rules() -> dict[str, Any]:
     unscanned = queries.where(
         QueryRow.sequence.is_null(False), QueryRow.problem == "", ~fn.EXISTS(scan)
     )
+    in_place = QueryRow.select(count).where(QueryRow.sample == SampleRow.id)
+    in_samples = SampleRow.select(fn.sum(SampleRow.queries)).where(
+        SampleRow.run == RunRow.id, SampleRow.queries == in_place
+    )
     return {
         "run {} lacks the domains of some queries": finished.where(
             RunRow.library.is_null(False), fn.coalesce(unscanned, 0) > 0
@@ -72,6 +77,9 @@ def _broken_rules() -> dict[str, Any]:
             Tuple(RunRow.queries, RunRow.queries) != extent
         ),
         "run {} does not hold the calls that it counts": finished.where(RunRow.called != called),
+        "the samples of run {} do not hold the queries that they count": RunRow.select(
+            RunRow.id
+        ).where(RunRow.finished.is_null(False), RunRow.queries != fn.coalesce(in_samples, 0)),
         "base {} has a gap in its version numbers": BaseRow.select(BaseRow.name)
         .join(VersionRow, JOIN.LEFT_OUTER)
         .where(BaseRow.name.is_null(False))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from ..records import Hit, digest_of
+from ..records import Hit, SearchResult, digest_of
 from .connection import Store
 
 Hits = tuple[Hit, ...]
@@ -34,6 +34,21 @@ def stored_hits(store: Store, search: bytes, sequences: Collection[str]) -> dict
         )
         lists = load_hit_lists(store, [number for _, number in found])
     return {by_digest[digest]: lists[number] for digest, number in found}
+
+
+def hits_in_run(store: Store, run: int, sequences: Collection[str]) -> dict[str, SearchResult]:
+    """The results of those sequences that this run has searched and stored."""
+    by_digest = {digest_of(each): each for each in sequences}
+    found = store.rows_in(
+        """SELECT s.digest, q.hits_id, q.own_hits_id FROM sequence s CROSS JOIN query q ON q.id = (
+             SELECT id FROM query WHERE sequence_id = s.id AND +run_id = ? AND searched
+             ORDER BY id DESC LIMIT 1)
+           WHERE s.digest IN ({})""",
+        by_digest,
+        run,
+    )
+    lists = load_hit_lists(store, {number for _, *numbers in found for number in numbers})
+    return {by_digest[key]: SearchResult(lists[hits], lists[own]) for key, hits, own in found}
 
 
 def save_searched(store: Store, search: bytes, hits: Mapping[int, Hits]) -> dict[int, int]:

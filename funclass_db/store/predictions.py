@@ -1,21 +1,24 @@
 """Finding past predictions. They are read in pages, so a slow reader blocks nobody."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 
 from ..records import digest_of
-from ..results import Prediction, RunInfo
+from ..results import Prediction, RunInfo, Sample
 from .calls import HIT_SHARES
 from .connection import Store
-from .runs import stored_queries
+from .samples import positions
 from .views import JOIN_HIT_NAME
 
 PAGE = 2000
+_CONTEXT = Prediction._fields.index("run")
+_PARTIAL = _CONTEXT + 2
+"""In a row as it is read, which lacks what all the predictions of a run share."""
 
 
 def predictions(
     store: Store,
     run: RunInfo,
+    sample: Sample | None = None,
     *,
     query: str | None = None,
     sequence: str | None = None,
@@ -29,29 +32,38 @@ def predictions(
     if confidence:
         wanted += " AND p.confidence BETWEEN ? AND ?"
     context = run.number, run.base, run.version, run.finished or ""
-    for ids in _query_pages(store, run.number, query, sequence, class_rows):
+    within = positions(store, run.number, sample)
+    for ids in _query_pages(store, run.number, within, query, sequence, class_rows):
         rows = store.rows_in(
             f"""SELECT q.name, coalesce(c.key, ''), coalesce(c.name, ''), p.confidence, q.reason,
                   {HIT_SHARES}, coalesce(c.branch, ''),
-                  p.start, p."end", p.partial, q.description, coalesce(hit_name.text, '')
-                FROM query q LEFT JOIN prediction p ON p.query_id = q.id
+                  p.start, p."end", p.partial, q.description, coalesce(hit_name.text, ''),
+                  m.name, coalesce(g.contig, ''), g.start, g."end", g.strand
+                FROM query q CROSS JOIN sample m ON m.id = q.sample_id
+                LEFT JOIN gene g ON g.query_id = q.id LEFT JOIN prediction p ON p.query_id = q.id
                 LEFT JOIN scheme_class c ON c.id = p.scheme_class_id {JOIN_HIT_NAME}
                 WHERE +q.run_id = ? AND {wanted} AND q.id IN ({{}}) ORDER BY q.id, p.rank""",
             ids,
             run.number,
             *(confidence or ()),
         )
-        for *called, start, end, partial, description, hit_name in rows:
-            place = start, end, None if partial is None else bool(partial)
-            yield Prediction._make((*called, *context, *place, description, hit_name))
+        for row in rows:
+            partial = None if row[_PARTIAL] is None else bool(row[_PARTIAL])
+            place = *row[_CONTEXT:_PARTIAL], partial
+            yield Prediction._make((*row[:_CONTEXT], *context, *place, *row[_PARTIAL + 1 :]))
 
 
 def _query_pages(
-    store: Store, run: int, query: str | None, sequence: str | None, classes: Collection[int] | None
+    store: Store,
+    run: int,
+    within: range,
+    query: str | None = None,
+    sequence: str | None = None,
+    classes: Collection[int] | None = None,
 ) -> Iterator[list[int]]:
     """Ids of the queries worth reading, through the most selective index. Ids follow positions."""
     if query is not None or sequence is not None:
-        tests: dict[str, object] = {}
+        tests: dict[str, object] = {"+position > ?": within.start, "+position <= ?": within.stop}
         if query is not None:
             tests["name = ?"] = query
         if sequence is not None:
@@ -59,8 +71,8 @@ def _query_pages(
         sql = f"SELECT id FROM query WHERE +run_id = ? AND {' AND '.join(tests)}"
         yield [number for (number,) in store.rows(sql, run, *tests.values())]
     elif classes is not None:
-        edge = "SELECT id FROM query WHERE run_id = ? ORDER BY position"
-        done, last = (store.value(f"{edge} {way} LIMIT 1", run) or 0 for way in ("ASC", "DESC"))
+        edge = "SELECT id FROM query WHERE run_id = ? AND position = ?"
+        done, last = (store.value(edge, run, at) or 0 for at in (within.start + 1, within.stop))
         done -= 1
         sql = f"""SELECT query_id FROM prediction INDEXED BY prediction_scheme_class_id
                   WHERE scheme_class_id IN ({",".join(map(str, classes)) or 0})
@@ -69,50 +81,36 @@ def _query_pages(
             yield [number for (number,) in rows]
             (done,) = rows[-1]
     else:
-        done = 0
-        sql = (
-            f"SELECT id FROM query WHERE run_id = ? AND position > ? ORDER BY position LIMIT {PAGE}"
-        )
-        while rows := store.rows(sql, run, done):
-            yield [number for (number,) in rows]
-            done += len(rows)
+        sql = """SELECT id FROM query WHERE run_id = ? AND position > ? AND position <= ?
+                 ORDER BY position"""
+        for done in within[::PAGE]:
+            yield [
+                number for (number,) in store.rows(sql, run, done, min(done + PAGE, within.stop))
+            ]
 
 
-def calls_of(store: Store, run: int, names: Collection[str]) -> dict[str, tuple[str, ...]]:
-    """The called classes, sorted, of those of the queries that the run has."""
+def calls_of(
+    store: Store, run: int, sample: Sample | None, names: Collection[str]
+) -> dict[str, tuple[str, ...]]:
+    """The called classes, sorted, of those of the queries that the run or its `sample` has."""
     found: dict[str, tuple[str, ...]] = {}
+    within = positions(store, run, sample)
+    # The whole key of the index, or ids that repeat would be read once for every sample.
+    own = "AND q.sample_id = (SELECT sample_id FROM query WHERE run_id = ?1 AND position = ?2)"
     for name, class_id in store.rows_in(
-        """SELECT q.name, c.key FROM query q INDEXED BY query_name_run_id
-           LEFT JOIN prediction p ON p.query_id = q.id
-           LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
-           WHERE q.run_id = ? AND q.name IN ({}) ORDER BY q.name, c.key""",
+        f"""SELECT q.name, c.key FROM query q INDEXED BY query_name_run_id_sample_id
+            LEFT JOIN prediction p ON p.query_id = q.id
+            LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
+            WHERE q.run_id = ?1 {own if sample else ""} AND q.name IN ({{}})
+            ORDER BY q.name, c.key""",
         names,
-        run,
+        *((run, within.stop) if sample else (run,)),
     ):
         found[name] = (*found.get(name, ()), class_id) if class_id else ()
     return found
 
 
-def query_names(store: Store, run: int) -> Iterator[list[str]]:
-    """Pages of a run's query names, in input order."""
-    for ids in _query_pages(store, run, None, None, None):
+def query_names(store: Store, run: int, sample: Sample | None) -> Iterator[list[str]]:
+    """Pages of query names, in input order."""
+    for ids in _query_pages(store, run, positions(store, run, sample)):
         yield [name for (name,) in store.rows_in("SELECT name FROM query WHERE id IN ({})", ids)]
-
-
-def class_counts(store: Store, run: int) -> Counter[tuple[str, ...]]:
-    """Each set of classes called in a run, with its number of queries."""
-    counts: Counter[tuple[str, ...]] = Counter()
-    for start in range(0, stored_queries(store, run), 50 * PAGE):
-        for classes, count in store.rows(
-            """SELECT classes, count(*) FROM (
-                 SELECT group_concat(c.key, char(31)) AS classes FROM query q
-                 JOIN prediction p ON p.query_id = q.id
-                 JOIN scheme_class c ON c.id = p.scheme_class_id
-                 WHERE q.run_id = ? AND q.position > ? AND q.position <= ? GROUP BY q.position)
-               GROUP BY classes""",
-            run,
-            start,
-            start + 50 * PAGE,
-        ):
-            counts[tuple(classes.split("\x1f"))] += count
-    return counts

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from ..errors import InputError, NotFoundError
-from ..results import RunInfo
+from ..results import RunInfo, SampleSet
 from ..settings import Settings
 from . import snapshots, versions
 from .connection import Store
@@ -15,6 +15,7 @@ from .digests import now
 from .domains import save_library
 from .jobs import Job, living_owner
 from .models import BaseRow, EntryRow, JobRow, RunRow, SnapshotRow, VersionRow, is_number
+from .samples import samples_of, save_samples
 from .schemes import StoredScheme, save_scheme, stored_scheme
 from .snapshots import SnapshotInfo
 from .sweeping import empty_run
@@ -24,11 +25,12 @@ _OWN_COLUMNS = RunInfo._fields[RunInfo._fields.index("settings") :]
 
 
 class RunParameters(NamedTuple):
-    """All that a run's predictions are a function of, and where its hits are filed."""
+    """All but its samples that a run's predictions depend on, and where its hits are filed."""
 
     version_id: int
     snapshot: int
     settings: Settings
+    """Less those of its samples."""
     method_revision: int
     input_digest: str
     search: bytes
@@ -85,7 +87,7 @@ def parameters_of(store: Store, run: RunInfo) -> RunParameters:
             RunRow.id == run.number
         )
     )
-    given = run.snapshot, run.settings, run.method_revision, run.input_digest
+    given = run.snapshot, run.settings.shared_by(()), run.method_revision, run.input_digest
     return RunParameters(version, *given, *searches)
 
 
@@ -109,7 +111,11 @@ def require_kept(store: Store, version_id: int, snapshot: int) -> None:
 
 
 def start_run(
-    work: Job, parameters: RunParameters, source: str, signatures: Collection[str]
+    work: Job,
+    parameters: RunParameters,
+    source: str,
+    signatures: Collection[str],
+    samples: SampleSet,
 ) -> RunInfo:
     """`signatures` are those of its library of profiles, if it has one."""
     library = parameters.settings.profiles_digest
@@ -121,7 +127,7 @@ def start_run(
             snapshot=parameters.snapshot,
             method=parameters.settings.method,
             method_revision=parameters.method_revision,
-            settings=json.dumps(asdict(parameters.settings)),
+            settings=json.dumps(asdict(parameters.settings.shared_by(samples.samples))),
             source=source,
             input_digest=parameters.input_digest,
             search=parameters.search,
@@ -132,6 +138,7 @@ def start_run(
             job=work.id,
             library=save_library(work.store, library, signatures) if library else None,
         )
+        save_samples(work.store, started.id, samples)
         return find_run(work.store, started.id)
 
 
@@ -151,7 +158,9 @@ def take_over(work: Job, number: int) -> RunInfo:
 def finish_run(work: Job, number: int) -> RunInfo:
     with work.writing():
         unfinished = (RunRow.id == number) & RunRow.finished.is_null()
-        RunRow.update(finished=now(), job=None).where(unfinished).execute()
+        shared = find_run(work.store, number).settings.shared_by(samples_of(work.store, number))
+        settings = json.dumps(asdict(shared))
+        RunRow.update(finished=now(), job=None, settings=settings).where(unfinished).execute()
         return find_run(work.store, number)
 
 

@@ -1,7 +1,7 @@
 """A scratch database for a run's input.
 
-All input is checked, and joined by query name, before the run starts, and memory stays flat
-however many queries there are.
+All input is checked, and joined by query name within each sample, before the run starts, and
+memory stays flat however many queries there are.
 """
 
 import hashlib
@@ -13,10 +13,11 @@ from contextlib import closing, contextmanager
 from typing import Any, Literal
 
 from ..errors import InputError, StoreError
-from ..records import Hit, PathLike, Region
+from ..records import GeneLocation, Hit, PathLike, Region
 from ..results import Domain, Submission, without_overlaps
 from ..support.ranges import capped_by_range
 from .content import Content
+from .spooled_abundances import SpooledAbundances
 
 Kind = Literal["hits", "domains", "profile matches"]
 """Domains are InterProScan's, and profile matches HMMER's."""
@@ -34,23 +35,36 @@ def spool() -> Iterator["Spool"]:
 
 
 class Spool:
+    """What is added goes to the sample that was begun last."""
+
     def __init__(self, scratch: sqlite3.Connection) -> None:
         self._scratch = scratch
         self._hash = hashlib.sha256()
-        self._kinds: set[Kind] = set()
+        self.sample = ""
+        self._kinds: dict[str, set[Kind]] = {}
+        self._offsets: dict[str, int] = {}
         self.count = 0
         scratch.executescript(
             """PRAGMA journal_mode = OFF;
-               CREATE TABLE query (position INTEGER PRIMARY KEY, name TEXT UNIQUE, line,
-                                   sequence, description, problem, accession);
-               CREATE TABLE alias (name TEXT, position, PRIMARY KEY (name, position)) WITHOUT ROWID;
+               CREATE TABLE query (position INTEGER PRIMARY KEY, sample, name TEXT, line, sequence,
+                                   description, problem, accession, location,
+                                   UNIQUE (sample, name));
+               CREATE TABLE alias (sample, name TEXT, position,
+                                   PRIMARY KEY (sample, name, position)) WITHOUT ROWID;
                CREATE TABLE part (position, kind, items);
                CREATE INDEX part_position ON part (position);"""
         )
+        self.abundances = SpooledAbundances(scratch, self._hash.update)
 
     @property
     def digest(self) -> str:
+        """Of all that was added, whatever the samples are named."""
         return self._hash.hexdigest()[:32]
+
+    def begin(self, sample: str) -> None:
+        if self.count:
+            self._hash.update(b"sample")
+        self.sample, self._offsets[sample] = sample, self.count
 
     def add(
         self,
@@ -60,42 +74,44 @@ class Spool:
         aliases: Iterable[str] = (),
     ) -> None:
         """A name that comes again with the same sequence is the same query."""
-        given = query.sequence, query.description, query.problem, query.accession
-        row = self.count + 1, query.name, line, *given
+        location = query.location and marshal.dumps(tuple(query.location))
+        given = query.sequence, query.description, query.problem, query.accession, location
+        row = self.count + 1, self.sample, query.name, line, *given
         if self._scratch.execute(
-            "INSERT OR IGNORE INTO query VALUES (?,?,?,?,?,?,?)", row
+            "INSERT OR IGNORE INTO query VALUES (?,?,?,?,?,?,?,?,?)", row
         ).rowcount:
             self.count += 1
-            self._hash.update(repr(query[:5]).encode())
+            self._hash.update(repr(query[:5] + (query.location or ())).encode())
             for alias in aliases:
                 self._scratch.execute(
-                    "INSERT OR IGNORE INTO alias VALUES (?,?)", (alias, self.count)
+                    "INSERT OR IGNORE INTO alias VALUES (?,?,?)", (self.sample, alias, self.count)
                 )
+            if query.abundances:
+                self.abundances.give(self.count, query.abundances)
             return
-        sql = "SELECT line, sequence FROM query WHERE name = ?"
-        first_line, sequence = self._scratch.execute(sql, (query.name,)).fetchone()
+        sql = "SELECT line, sequence FROM query WHERE sample = ? AND name = ?"
+        first_line, sequence = self._scratch.execute(sql, (self.sample, query.name)).fetchone()
         if sequence != query.sequence:
             where = f" at line {first_line}" if path else ""
             raise InputError(f"'{query.name}' has another sequence{where}", path, line)
 
     def expect(self, kind: Kind) -> None:
         """A file of this kind was given, so a query that it leaves out has none."""
-        self._kinds.add(kind)
+        self._kinds.setdefault(self.sample, set()).add(kind)
         self._hash.update(kind.encode())
 
     def attach(self, name: str, kind: Kind, items: Iterable[Any], *, create: bool) -> bool:
         """Give a query more hits or domains. False if there is no such query."""
-        found = self._scratch.execute(
-            "SELECT position FROM query WHERE name = ?", (name,)
-        ).fetchall()
+
+        def named_in(table: str) -> list[tuple[int]]:
+            sql = f"SELECT position FROM {table} WHERE sample = ? AND name = ?"
+            return self._scratch.execute(sql, (self.sample, name)).fetchall()
+
+        found = named_in("query")
         if not found and create:
             self.add(Submission(name))
             found = [(self.count,)]
-        elif not found:
-            found = self._scratch.execute(
-                "SELECT position FROM alias WHERE name = ?", (name,)
-            ).fetchall()
-        if len(found) != 1:
+        if len(found := found or named_in("alias")) != 1:
             return False
         plain = list(map(tuple, items))
         self._hash.update(repr((name, plain)).encode())
@@ -107,13 +123,27 @@ class Spool:
     def __iter__(self) -> Iterator[Submission]:
         return self.submissions(None)
 
-    def submissions(self, content: Content | None) -> Iterator[Submission]:
+    def numbered(self, sample: str) -> Iterator[tuple[int, Submission]]:
+        """The queries of a sample, with their positions."""
+        return enumerate(self.submissions(None, sample), self._offsets[sample] + 1)
+
+    def submissions(
+        self, content: Content | None, sample: str | None = None
+    ) -> Iterator[Submission]:
         """Where hits are too many, other entries do not crowd out the instances of `content`."""
-        for position, *columns in self._scratch.execute(
-            "SELECT position, name, sequence, description, problem, accession FROM query"
+        for position, of_sample, location, *columns in self._scratch.execute(
+            """SELECT position, sample, location, name, sequence, description, problem, accession
+               FROM query WHERE position > ?""",
+            (0 if sample is None else self._offsets[sample],),
         ):
-            query = Submission(*columns)
-            parts: dict[str, list[Any]] = {kind: [] for kind in self._kinds}
+            if sample not in (None, of_sample):
+                return
+            query = Submission(*columns)._replace(
+                sample=of_sample,
+                location=location and GeneLocation._make(marshal.loads(location)),
+                abundances=self.abundances.of(position),
+            )
+            parts: dict[str, list[Any]] = {kind: [] for kind in self._kinds.get(of_sample, ())}
             if parts:
                 sql = "SELECT kind, items FROM part WHERE position = ?"
                 for kind, items in self._scratch.execute(sql, (position,)):

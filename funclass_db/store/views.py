@@ -7,6 +7,7 @@ OF_CALL = {
 }
 """The hit of the prediction `p`, which is stored only where it is not that of its query `q`."""
 JOIN_HIT_NAME = f"LEFT JOIN phrase hit_name ON hit_name.id =\n  {OF_CALL['hit_name_id']}"
+_SAMPLE = "(SELECT name FROM sample WHERE id = q.sample_id) AS sample"
 
 
 def _terms(column: str) -> str:
@@ -63,33 +64,47 @@ SELECT r.id AS run, b.label AS base, v.number AS version, r.method, r.finished A
   {OF_CALL["query_coverage"]} AS query_coverage,
   {OF_CALL["subject_coverage"]} AS subject_coverage,
   s.residues AS sequence, p.start, p."end", p.partial, q.description,
-  coalesce(hit_name.text, '') AS hit_name
+  coalesce(hit_name.text, '') AS hit_name, m.name AS sample,
+  g.contig, g.start AS gene_start, g."end" AS gene_end, g.strand
 FROM run r
 JOIN version v ON v.id = r.version_id
 JOIN base b ON b.id = v.base_id
 JOIN query q ON q.run_id = r.id
+JOIN sample m ON m.id = q.sample_id
+LEFT JOIN gene g ON g.query_id = q.id
 LEFT JOIN prediction p ON p.query_id = q.id
 LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
 LEFT JOIN sequence s ON s.id = q.sequence_id
 {JOIN_HIT_NAME}
 WHERE r.finished IS NOT NULL""",
-    "regions": """
-SELECT q.run_id AS run, q.name AS query, c.key AS class, g.place, g.start, g."end"
+    "samples": """
+SELECT run_id AS run, name AS sample, file, "group", taxon, dna, genetic_code, queries, called
+FROM sample""",
+    "abundances": f"""
+SELECT q.run_id AS run, q.name AS query, {_SAMPLE}, c.name AS measured_in, a.value
+FROM abundance a JOIN query q ON q.id = a.query_id
+JOIN abundance_column c ON c.id = a.column_id""",
+    "regions": f"""
+SELECT q.run_id AS run, q.name AS query, c.key AS class, g.place, g.start, g."end",
+  {_SAMPLE}
 FROM (SELECT query_id, rank, 1 AS place, start, "end" FROM prediction WHERE start IS NOT NULL
       UNION ALL SELECT query_id, rank, place, start, "end" FROM further_region) g
 JOIN prediction p USING (query_id, rank)
 JOIN query q ON q.id = p.query_id
 JOIN run r ON r.id = q.run_id AND r.finished IS NOT NULL
 JOIN scheme_class c ON c.id = p.scheme_class_id""",
-    "hits": """
+    "hits": f"""
 SELECT q.run_id AS run, q.name AS query, h.subject, h.evalue, h.bits, h.identity, h.length,
-  h.query_start, h.query_end, h.subject_start, h.subject_end, h.private
+  h.query_start, h.query_end, h.subject_start, h.subject_end, h.private,
+  {_SAMPLE}
 FROM query q JOIN hit h ON h.hit_list_id IN (q.hits_id, q.own_hits_id)""",
-    "domains": """
-SELECT q.run_id AS run, q.name AS query, d.start, d."end", d.signature, d.name, d.evalue, d.interpro
+    "domains": f"""
+SELECT q.run_id AS run, q.name AS query, d.start, d."end", d.signature, d.name, d.evalue,
+  d.interpro, {_SAMPLE}
 FROM query q JOIN domain d ON d.domain_list_id = q.matches_id
 UNION ALL
-SELECT q.run_id, q.name, d.start, d."end", d.signature, d.name, d.evalue, coalesce(g.interpro, '')
+SELECT q.run_id, q.name, d.start, d."end", d.signature, d.name, d.evalue, coalesce(g.interpro, ''),
+  {_SAMPLE}
 FROM query q JOIN run r ON r.id = q.run_id
 JOIN domain_list l ON l.sequence_id = q.sequence_id AND l.library_id = r.library_id AND l.part = x''
 JOIN domain d ON d.domain_list_id = l.id

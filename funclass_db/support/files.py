@@ -1,6 +1,7 @@
 """Files that appear whole or not at all."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from typing import TextIO
 from ..errors import InputError
 from ..records import PathLike
 
+COMPRESSED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?"
+_EXTENSIONS = re.compile(rf"(?<=.)(?:\.[a-z][a-z0-9]{{1,6}})??{COMPRESSED}$", re.IGNORECASE)
 _SQLITE = b"SQLite format 3\0"
 
 
@@ -70,6 +73,15 @@ def printable(name: str) -> str:
 def file_names(*paths: PathLike) -> str:
     """For the record of where something came from."""
     return printable(", ".join(Path(path).name for path in paths))
+
+
+def stem(name: str) -> str:
+    """A file's name without the extensions of its format and its compression.
+
+    >>> stem("bin.12.fa.gz"), stem("bin.12"), stem("GCF_01.2_ASM1v2")
+    ('bin.12', 'bin.12', 'GCF_01.2_ASM1v2')
+    """
+    return printable(_EXTENSIONS.sub("", name))
 
 
 def check_output(path: PathLike, *, never: tuple[PathLike | None, ...] = ()) -> None:

@@ -153,7 +153,7 @@ def test_formulas_and_markup_stay_text(odd, cli, tmp_path):
         (["--format", "gaf"], "for GO terms"),
         (["--format", "cfa"], "did you mean 'cafa'"),
         (["--format", "xlsx"], "needs a file"),
-        (["-o", "copy.gbk"], "no GenBank or GFF3"),
+        (["-o", "copy.gbk"], "no DNA, GenBank, EMBL or GFF3"),
         (["-o", "funclass.db"], "will not be overwritten"),
         (["-o", "missing/out.tsv"], "folder does not exist"),
     ],

@@ -52,7 +52,7 @@ def classified(base, **options):
 
 
 def shown(rows):
-    return [(p.class_id, p.best_hit, p.identity, *p[-5:]) for p in rows]
+    return [(p.class_id, p.best_hit, p.identity, *p[14:19]) for p in rows]
 
 
 EXPECTED = [

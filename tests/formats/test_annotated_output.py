@@ -33,8 +33,10 @@ SCHEME = Scheme(
 )
 
 
-def outcome(name, *calls, sequence="", hits=()):
-    return Outcome(Submission(name, sequence), calls, ClassScores(), BestHit(), hits)
+def outcome(name, *calls, sequence="", hits=(), location=None):
+    return Outcome(
+        Submission(name, sequence, location=location), calls, ClassScores(), BestHit(), hits
+    )
 
 
 def written(path, outcomes, **options):
@@ -195,10 +197,11 @@ def test_an_annotated_file_is_not_converted_and_proteins_are_no_genome(tmp_path)
 def with_calls(path, queries, form):
     odd = Call("A > B", 'a "b"; c=d, 5% é', "", 0.6)
     found = queries.records
-    outcomes = [outcome(n, ENOLASE, KINASE, odd, sequence=r.sequence) for n, r in found.items()]
-    places = {name: each.location for name, each in found.items() if each.location}
-    options = {"format": form, "locations": places, "genetic_code": queries.genetic_code}
-    return written(path, outcomes, **options)[0]
+    outcomes = [
+        outcome(n, ENOLASE, KINASE, odd, sequence=r.sequence, location=r.location)
+        for n, r in found.items()
+    ]
+    return written(path, outcomes, format=form, genetic_code=queries.genetic_code)[0]
 
 
 def proteins_and_places(queries):

@@ -276,10 +276,15 @@ def test_blastx_hits_choose_the_frame_and_become_hits_of_the_protein(tmp_path):
     }
 
 
-def test_blastx_xml_is_refused_as_it_would_put_every_gene_on_one_strand(tmp_path):
-    in_bases = re.sub(r"(?<=query-to>)[0-9]+", "900", BLAST_XML)
-    with pytest.raises(InputError, match="search with -outfmt 6"):
-        read({"g": GENE}, hits=saved(tmp_path, in_bases))
+@pytest.mark.parametrize("frame", [1, -1])
+def test_blastx_xml_gives_the_strand_by_its_frame(tmp_path, frame):
+    xml = BLAST_XML.replace("<Hsp>", f"<Hsp><Hsp_query-frame>{frame}</Hsp_query-frame>")
+    sizes = {"query-len": len(GENE), "query-from": 4, "query-to": 900, "align-len": 299}
+    for tag, value in (sizes | {"hit-to": 300, "Hit_len": 300}).items():
+        xml = re.sub(rf"(?<={tag}>)[0-9]+", str(value), xml)
+    dna = GENE if frame == 1 else reverse_complement(GENE)
+    gene = read({"q1": dna}, hits=saved(tmp_path, xml)).records["q1"]
+    assert (gene.sequence, gene.location.strand) == (A, frame)
 
 
 def test_blastp_hits_of_genes_in_frame_stay_as_they_are(tmp_path):

@@ -11,9 +11,9 @@ from Bio.SeqRecord import SeqRecord
 from formats_samples import saved
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from noted_copies import with_notes
 
 from funclass_db.errors import InputError
-from funclass_db.formats.genomes.reader import annotate_copy
 from funclass_db.formats.sequences.reader import read_sequences
 
 SPACER = "CCCCCC"
@@ -129,9 +129,9 @@ def test_exons_with_ids_of_their_own_are_joined_by_their_transcript(proteins, tm
         "CDS 28 36 + 0 ID=e5;Parent=t3",
     )
     assert proteins(text) == {"t1": "MKHW", "t2": "MKW", "t3": "MA"}
-    out = io.StringIO()
-    assert annotate_copy(saved(tmp_path, text), out, lambda name: [name]) == 3
-    notes = [line.partition("Note=")[2] for line in out.getvalue().splitlines()[2:7]]
+    count, copy = with_notes(saved(tmp_path, text), lambda name: [name])
+    assert count == 3
+    notes = [line.partition("Note=")[2] for line in copy.splitlines()[2:7]]
     assert notes == ["t1,t2", "t2", "t1", "t1,t2", "t3"]
 
 
@@ -167,10 +167,9 @@ def test_prodigals_comments_give_the_genetic_code(proteins):
 def test_the_version_line_is_optional_and_a_row_may_end_in_a_tab(proteins, tmp_path, header):
     text = gff("ATGAAATAA", "CDS 1 9 + 0 ID=a", header=header).replace("ID=a", "ID=a\t")
     assert proteins(text) == {"a": "MK"}
-    out = io.StringIO()
-    annotate_copy(saved(tmp_path, text), out, lambda name: ["x"])
+    _, copy = with_notes(saved(tmp_path, text), lambda name: ["x"])
     version = "" if "gff-version" in header else "##gff-version 3\n"
-    assert out.getvalue() == version + text.replace("ID=a\t", "ID=a;Note=x")
+    assert copy == version + text.replace("ID=a\t", "ID=a;Note=x")
 
 
 WHOLE = gff("ATGAAATAA", "CDS 1 9 + 0 ID=a")

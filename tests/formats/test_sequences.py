@@ -6,9 +6,9 @@ import pytest
 from formats_samples import CONTIG, FLAT, GENBANK, GFF, QUERIES, saved
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from noted_copies import with_notes
 
 from funclass_db.errors import InputError
-from funclass_db.formats.genomes.reader import annotate_copy
 from funclass_db.formats.sequences.reader import clean_records, read_sequences
 
 EMBL = (
@@ -145,9 +145,7 @@ def test_faults_are_named(tmp_path, text, message):
 
 
 def annotated(folder, text, notes):
-    out = io.StringIO()
-    count = annotate_copy(saved(folder, text), out, lambda name: notes.get(name, ()))
-    return count, out.getvalue()
+    return with_notes(saved(folder, text), lambda name: notes.get(name, ()))
 
 
 @pytest.mark.parametrize("text", [GENBANK, EMBL, GFF], ids=["genbank", "embl", "gff"])
@@ -172,8 +170,3 @@ def test_any_note_reads_back_as_written(tmp_path_factory, words):
     assert list(map(unquote, attributes["Note"].split(","))) == ["old", note, "a\tb\n"]
     assert rows[3].endswith("\tID=T_2;Note=x")
     assert (count, rows[5:]) == (2, GFF.splitlines()[5:])
-
-
-def test_only_genomes_can_be_annotated(tmp_path):
-    with pytest.raises(InputError, match="only a GenBank"):
-        annotated(tmp_path, ">a\nMKV\n", {})

@@ -11,8 +11,6 @@ from typing import IO
 from ...errors import InputError
 from ...records import Hit, PathLike, SequenceRecord
 from ..entries.identifiers import short_names
-from ..files.source import open_source
-from ..files.xml_records import root_tag
 from ..hits.reader import read_hits
 from .aligned import AlignedGene, Alignment, continues
 from .frames import Stretch
@@ -22,17 +20,8 @@ QueryHits = tuple[str, list[Hit]]
 
 
 def is_blastx(path: PathLike) -> bool:
-    if not _are_in_bases(read_hits(path)):
-        return False
-    with open_source(path) as source:
-        if root_tag(source):  # its positions always rise, and the hits do not keep its frames
-            raise source.error("blastx's XML cannot be used with the DNA; search with -outfmt 6")
-    return True
-
-
-def _are_in_bases(queries: Iterable[QueryHits]) -> bool:
     """Whether the first alignment that shows it covers about three letters a column."""
-    for _, hits in queries:
+    for _, hits in read_hits(path):
         for hit in hits:
             columns = hit.length or (hit.subject_region.length if hit.subject_region else 0)
             if hit.query_region and columns:

@@ -1,15 +1,13 @@
 """Annotated genomes: their proteins and their contigs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
-from typing import TextIO
 
 from ...records import PathLike, SequenceRecord
 from ..files.gff_rows import gff_row, is_gff, starts_fasta
-from ..files.source import Source, open_source
+from ..files.source import Source
 from ..sequences.translation import STANDARD_CODE
 from .coding import Proteins
-from .copying import copy_with_qualifiers
 from .genbank import genbank_contigs, genbank_proteins, is_genbank, walk
 from .gff import gff_contigs, gff_proteins
 from .gff_features import CDS_TYPES
@@ -37,21 +35,3 @@ def has_coding_sequences(source: Source) -> bool:
 
 def genome_contigs(source: Source) -> Iterator[SequenceRecord]:
     return gff_contigs(source, source.lines()) if is_gff(source) else genbank_contigs(source)
-
-
-def annotate_copy(source: PathLike, out: TextIO, notes: Callable[[str], Sequence[str]]) -> int:
-    """Copy a GenBank, EMBL or GFF3 file, adding `notes(name)` to each CDS.
-
-    The names are those that `read_sequences` gives. Returns how many CDS got a note.
-    """
-    annotated = set()
-
-    def qualifiers(name: str, _: object) -> list[tuple[str, str]]:
-        annotated.update([name] if notes(name) else [])
-        return [("note", each) for each in notes(name)]
-
-    with open_source(source) as genome:
-        if not is_genome(genome):
-            raise genome.error("only a GenBank, EMBL or GFF3 file can be annotated")
-        copy_with_qualifiers(genome, out, qualifiers)
-    return len(annotated)

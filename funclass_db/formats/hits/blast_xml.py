@@ -64,14 +64,17 @@ def _alignments(hit: Element, query_length: int) -> Iterator[Hit]:
     for hsp in hit.iter("Hsp"):
         value = {each.tag.removeprefix("Hsp_"): each.text or "" for each in hsp}
         length, identical = int(value["align-len"]), int(value["identity"])
+        # As in the tabular form, the positions of a reverse frame fall.
+        is_reverse = int(value.get("query-frame") or 0) < 0
+        on_query = sorted((int(value["query-from"]), int(value["query-to"])), reverse=is_reverse)
         alignment = Hit(
             subject,
             float(value["evalue"]),
             float(value["bit-score"]),
             identical / max(length, 1),
             length,
-            int(value["query-from"]),
-            int(value["query-to"]),
+            on_query[0],
+            on_query[1],
             int(value["hit-from"]),
             int(value["hit-to"]),
             query_length,

@@ -38,6 +38,7 @@ class Disagreement(NamedTuple):
     stated: str
     called: str
     confidence: float
+    sample: str = ""
 
 
 class GeneAnnotator:

@@ -1,13 +1,13 @@
 """A run's calls in a genome: a copy of an annotated one, or bare DNA with the genes found on it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TextIO
 
 from ...errors import InputError
 from ...progress import log
-from ...records import ClassScores, GeneLocation, PathLike, SequenceRecord
+from ...records import ClassScores, PathLike, SequenceRecord
 from ...results import Outcome
 from ...scheme import Scheme
 from ..files.gff_rows import is_gff
@@ -44,12 +44,11 @@ def write_genome(
     scheme: Scheme,
     *,
     format: str | None = None,
-    locations: Mapping[str, GeneLocation] | None = None,
     genetic_code: int | None = None,
 ) -> list[Disagreement]:
     """Writes the `genome` with the calls, and returns where they disagree with it.
 
-    Bare DNA needs the `locations` of the queries, by name, and the run's `genetic_code`.
+    Bare DNA needs the locations of the queries, and the `genetic_code` that they were read with.
     """
     annotator = GeneAnnotator(scheme)
     by_name = {each.submission.name: _less_evidence(each) for each in outcomes}
@@ -66,7 +65,7 @@ def write_genome(
         with open_source(path) as source:
             is_bare = not (is_genome(source) and has_coding_sequences(source))
         if is_bare:
-            by_contig = _by_contig(by_name, locations or {})
+            by_contig = _by_contig(by_name.values())
             genes = CalledGenes(
                 lambda: _dna(path), by_contig, genetic_code, additions, name_of(path)
             )
@@ -90,14 +89,13 @@ def _less_evidence(outcome: Outcome) -> Outcome:
     return replace(outcome, submission=submission, verdict=ClassScores(), hits=hits, own_hits=())
 
 
-def _by_contig(
-    outcomes: Mapping[str, Outcome], locations: Mapping[str, GeneLocation]
-) -> dict[str, list[CalledGene]]:
+def _by_contig(outcomes: Iterable[Outcome]) -> dict[str, list[CalledGene]]:
     genes = defaultdict(list)
-    for name, each in outcomes.items():
-        if name in locations and each.submission.sequence:
-            gene = CalledGene(name, each.submission.sequence, locations[name])
-            genes[gene.location.contig].append(gene)
+    for query in (each.submission for each in outcomes):
+        if query.location and query.sequence:
+            genes[query.location.contig].append(
+                CalledGene(query.name, query.sequence, query.location)
+            )
     return genes
 
 

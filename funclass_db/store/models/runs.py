@@ -55,6 +55,36 @@ class RunRow(Table):
     library = ref(ProfileLibraryRow, null=True, backref="runs")
 
 
+class SampleRow(Table):
+    """One input file of a run. Its queries follow those of the sample before it."""
+
+    run = owner(RunRow, "samples")
+    position = IntegerField()
+    name = TextField()
+    file = TextField()
+    group = TextField()
+    taxon = TextField()
+    dna = TextField(null=True)
+    genetic_code = IntegerField(null=True)
+    member_databases = TextField()
+    queries = IntegerField()
+    called = IntegerField()
+
+    class Meta:
+        indexes = ((("run", "position"), True), (("run", "name"), False))
+
+
+class AbundanceColumnRow(Table):
+    """A column of a run's table of abundances. With a sample's name, it is that sample's."""
+
+    run = owner(RunRow, "abundance_columns")
+    name = TextField()
+    group = TextField()
+
+    class Meta:
+        indexes = ((("run", "name"), True),)
+
+
 class HitListRow(Table):
     """The hits of a sequence under one `search`, or without one, hits that a user gave."""
 
@@ -141,9 +171,35 @@ class QueryRow(Table):
     subject_coverage = FloatField(null=True)
     hit_name = ref(PhraseRow, null=True, index=False)
     matches = ref(DomainListRow, null=True, index=False)
+    sample = ref(SampleRow, null=True, backref="query_rows")
+    """Never null. SQLite cannot add a column that says so to a table with rows."""
 
     class Meta:
-        indexes = ((("run", "position"), True), (("name", "run"), True))
+        indexes = ((("run", "position"), True), (("name", "run", "sample"), True))
+
+
+class GeneRow(Table):
+    """Where a query lies on the DNA that it was read from. `end` may be past an origin."""
+
+    query = ForeignKeyField(QueryRow, primary_key=True, backref="genes", on_delete="CASCADE")
+    contig = TextField()
+    start = IntegerField()
+    end = IntegerField()
+    strand = IntegerField()
+    lacks_start = BooleanField()
+    lacks_stop = BooleanField()
+
+
+class AbundanceRow(Table):
+    """An abundance of 0 has no row."""
+
+    query = owner(QueryRow, "abundances")
+    column = ref(AbundanceColumnRow, backref="abundances")
+    value = FloatField()
+
+    class Meta:
+        primary_key = CompositeKey("query", "column")
+        without_rowid = True
 
 
 class EvidenceRow(Table):
