@@ -1,3 +1,13 @@
+CREATE TABLE "abundance" ("query_id" INTEGER NOT NULL, "column_id" INTEGER NOT NULL, "value" REAL NOT NULL, PRIMARY KEY ("query_id",
+  "column_id"), FOREIGN KEY ("query_id") REFERENCES "query" ("id") ON DELETE CASCADE, FOREIGN KEY ("column_id") REFERENCES "abundance_column" ("id")) WITHOUT ROWID;
+
+CREATE INDEX "abundance_column_id" ON "abundance" ("column_id");
+
+CREATE TABLE "abundance_column" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "name" TEXT NOT NULL, "group" TEXT NOT NULL, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE);
+
+CREATE UNIQUE INDEX "abundance_column_run_id_name" ON "abundance_column" ("run_id",
+  "name");
+
 CREATE TABLE "alias" ("entry_id" INTEGER NOT NULL, "kind" TEXT NOT NULL, "text" TEXT NOT NULL, PRIMARY KEY ("entry_id",
   "kind",
   "text"), FOREIGN KEY ("entry_id") REFERENCES "entry" ("id") ON DELETE CASCADE) WITHOUT ROWID;
@@ -91,6 +101,8 @@ CREATE TABLE "further_region" ("query_id" INTEGER NOT NULL, "rank" INTEGER NOT N
   "rank",
   "place"), FOREIGN KEY ("query_id") REFERENCES "query" ("id") ON DELETE CASCADE) WITHOUT ROWID;
 
+CREATE TABLE "gene" ("query_id" INTEGER NOT NULL PRIMARY KEY, "contig" TEXT NOT NULL, "start" INTEGER NOT NULL, "end" INTEGER NOT NULL, "strand" INTEGER NOT NULL, "lacks_start" INTEGER NOT NULL, "lacks_stop" INTEGER NOT NULL, FOREIGN KEY ("query_id") REFERENCES "query" ("id") ON DELETE CASCADE);
+
 CREATE TABLE "hit" ("hit_list_id" INTEGER NOT NULL, "rank" INTEGER NOT NULL, "subject" TEXT NOT NULL, "evalue" REAL NOT NULL, "bits" REAL NOT NULL, "identity" REAL NOT NULL, "length" INTEGER NOT NULL, "query_start" INTEGER NOT NULL, "query_end" INTEGER NOT NULL, "subject_start" INTEGER NOT NULL, "subject_end" INTEGER NOT NULL, "query_length" INTEGER NOT NULL, "subject_length" INTEGER NOT NULL, "mismatches" INTEGER NOT NULL, "gap_openings" INTEGER NOT NULL, "private" INTEGER NOT NULL, PRIMARY KEY ("hit_list_id",
   "rank"), FOREIGN KEY ("hit_list_id") REFERENCES "hit_list" ("id") ON DELETE CASCADE) WITHOUT ROWID;
 
@@ -155,7 +167,7 @@ CREATE UNIQUE INDEX "profile_library_digest" ON "profile_library" ("digest");
 
 CREATE INDEX "profile_library_signatures_id" ON "profile_library" ("signatures_id");
 
-CREATE TABLE "query" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "position" INTEGER NOT NULL, "name" TEXT NOT NULL, "description" TEXT NOT NULL, "problem" TEXT NOT NULL, "sequence_id" INTEGER, "accession" TEXT NOT NULL, "scanned" INTEGER NOT NULL, "domains_id" INTEGER, "searched" INTEGER NOT NULL, "hits_id" INTEGER, "own_hits_id" INTEGER, "ignored_id" INTEGER, "reason" TEXT NOT NULL, "best_hit" TEXT NOT NULL, "identity" REAL, "query_coverage" REAL, "subject_coverage" REAL, "hit_name_id" INTEGER, "matches_id" INTEGER, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE, FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id"), FOREIGN KEY ("domains_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("own_hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("ignored_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hit_name_id") REFERENCES "phrase" ("id"), FOREIGN KEY ("matches_id") REFERENCES "domain_list" ("id"));
+CREATE TABLE "query" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "position" INTEGER NOT NULL, "name" TEXT NOT NULL, "description" TEXT NOT NULL, "problem" TEXT NOT NULL, "sequence_id" INTEGER, "accession" TEXT NOT NULL, "scanned" INTEGER NOT NULL, "domains_id" INTEGER, "searched" INTEGER NOT NULL, "hits_id" INTEGER, "own_hits_id" INTEGER, "ignored_id" INTEGER, "reason" TEXT NOT NULL, "best_hit" TEXT NOT NULL, "identity" REAL, "query_coverage" REAL, "subject_coverage" REAL, "hit_name_id" INTEGER, "matches_id" INTEGER, "sample_id" INTEGER, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE, FOREIGN KEY ("sequence_id") REFERENCES "sequence" ("id"), FOREIGN KEY ("domains_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("own_hits_id") REFERENCES "hit_list" ("id"), FOREIGN KEY ("ignored_id") REFERENCES "term_list" ("id"), FOREIGN KEY ("hit_name_id") REFERENCES "phrase" ("id"), FOREIGN KEY ("matches_id") REFERENCES "domain_list" ("id"), FOREIGN KEY ("sample_id") REFERENCES "sample" ("id"));
 
 CREATE INDEX "query_domains_id" ON "query" ("domains_id");
 
@@ -167,13 +179,16 @@ CREATE INDEX "query_ignored_id" ON "query" ("ignored_id");
 
 CREATE INDEX "query_matches_id" ON "query" ("matches_id") WHERE ("matches_id" IS NOT NULL);
 
-CREATE UNIQUE INDEX "query_name_run_id" ON "query" ("name",
-  "run_id");
+CREATE UNIQUE INDEX "query_name_run_id_sample_id" ON "query" ("name",
+  "run_id",
+  "sample_id");
 
 CREATE INDEX "query_own_hits_id" ON "query" ("own_hits_id");
 
 CREATE UNIQUE INDEX "query_run_id_position" ON "query" ("run_id",
   "position");
+
+CREATE INDEX "query_sample_id" ON "query" ("sample_id");
 
 CREATE INDEX "query_sequence_id" ON "query" ("sequence_id");
 
@@ -188,6 +203,14 @@ CREATE INDEX "run_library_id" ON "run" ("library_id");
 CREATE INDEX "run_snapshot_id" ON "run" ("snapshot_id");
 
 CREATE INDEX "run_version_id" ON "run" ("version_id");
+
+CREATE TABLE "sample" ("id" INTEGER NOT NULL PRIMARY KEY, "run_id" INTEGER NOT NULL, "position" INTEGER NOT NULL, "name" TEXT NOT NULL, "file" TEXT NOT NULL, "group" TEXT NOT NULL, "taxon" TEXT NOT NULL, "dna" TEXT, "genetic_code" INTEGER, "member_databases" TEXT NOT NULL, "queries" INTEGER NOT NULL, "called" INTEGER NOT NULL, FOREIGN KEY ("run_id") REFERENCES "run" ("id") ON DELETE CASCADE);
+
+CREATE INDEX "sample_run_id_name" ON "sample" ("run_id",
+  "name");
+
+CREATE UNIQUE INDEX "sample_run_id_position" ON "sample" ("run_id",
+  "position");
 
 CREATE TABLE "scheme" ("id" INTEGER NOT NULL PRIMARY KEY, "digest" TEXT NOT NULL, "extends_id" INTEGER, "notation" TEXT NOT NULL, "release" TEXT NOT NULL, FOREIGN KEY ("extends_id") REFERENCES "scheme" ("id"));
 
@@ -279,6 +302,11 @@ CREATE TABLE "word_set" ("id" INTEGER NOT NULL PRIMARY KEY, "digest" TEXT NOT NU
 
 CREATE UNIQUE INDEX "word_set_digest" ON "word_set" ("digest");
 
+CREATE VIEW abundances AS
+SELECT q.run_id AS run, q.name AS query, (SELECT name FROM sample WHERE id = q.sample_id) AS sample, c.name AS measured_in, a.value
+FROM abundance a JOIN query q ON q.id = a.query_id
+JOIN abundance_column c ON c.id = a.column_id;
+
 CREATE VIEW class_ancestors AS
 WITH RECURSIVE schemes(run, id) AS (
   SELECT r.id, v.scheme_id FROM run r JOIN version v ON v.id = r.version_id
@@ -333,10 +361,12 @@ LEFT JOIN term t ON t.id = m.term_id
 WHERE latest.entry_id IS NOT NULL;
 
 CREATE VIEW domains AS
-SELECT q.run_id AS run, q.name AS query, d.start, d."end", d.signature, d.name, d.evalue, d.interpro
+SELECT q.run_id AS run, q.name AS query, d.start, d."end", d.signature, d.name, d.evalue,
+  d.interpro, (SELECT name FROM sample WHERE id = q.sample_id) AS sample
 FROM query q JOIN domain d ON d.domain_list_id = q.matches_id
 UNION ALL
-SELECT q.run_id, q.name, d.start, d."end", d.signature, d.name, d.evalue, coalesce(g.interpro, '')
+SELECT q.run_id, q.name, d.start, d."end", d.signature, d.name, d.evalue, coalesce(g.interpro, ''),
+  (SELECT name FROM sample WHERE id = q.sample_id) AS sample
 FROM query q JOIN run r ON r.id = q.run_id
 JOIN domain_list l ON l.sequence_id = q.sequence_id AND l.library_id = r.library_id AND l.part = x''
 JOIN domain d ON d.domain_list_id = l.id
@@ -345,7 +375,8 @@ LEFT JOIN signature g ON g.accession = d.signature
 
 CREATE VIEW hits AS
 SELECT q.run_id AS run, q.name AS query, h.subject, h.evalue, h.bits, h.identity, h.length,
-  h.query_start, h.query_end, h.subject_start, h.subject_end, h.private
+  h.query_start, h.query_end, h.subject_start, h.subject_end, h.private,
+  (SELECT name FROM sample WHERE id = q.sample_id) AS sample
 FROM query q JOIN hit h ON h.hit_list_id IN (q.hits_id, q.own_hits_id);
 
 CREATE VIEW predictions AS
@@ -356,11 +387,14 @@ SELECT r.id AS run, b.label AS base, v.number AS version, r.method, r.finished A
   CASE WHEN p.best_hit IS NULL THEN q.query_coverage ELSE p.query_coverage END AS query_coverage,
   CASE WHEN p.best_hit IS NULL THEN q.subject_coverage ELSE p.subject_coverage END AS subject_coverage,
   s.residues AS sequence, p.start, p."end", p.partial, q.description,
-  coalesce(hit_name.text, '') AS hit_name
+  coalesce(hit_name.text, '') AS hit_name, m.name AS sample,
+  g.contig, g.start AS gene_start, g."end" AS gene_end, g.strand
 FROM run r
 JOIN version v ON v.id = r.version_id
 JOIN base b ON b.id = v.base_id
 JOIN query q ON q.run_id = r.id
+JOIN sample m ON m.id = q.sample_id
+LEFT JOIN gene g ON g.query_id = q.id
 LEFT JOIN prediction p ON p.query_id = q.id
 LEFT JOIN scheme_class c ON c.id = p.scheme_class_id
 LEFT JOIN sequence s ON s.id = q.sequence_id
@@ -369,7 +403,8 @@ LEFT JOIN phrase hit_name ON hit_name.id =
 WHERE r.finished IS NOT NULL;
 
 CREATE VIEW regions AS
-SELECT q.run_id AS run, q.name AS query, c.key AS class, g.place, g.start, g."end"
+SELECT q.run_id AS run, q.name AS query, c.key AS class, g.place, g.start, g."end",
+  (SELECT name FROM sample WHERE id = q.sample_id) AS sample
 FROM (SELECT query_id, rank, 1 AS place, start, "end" FROM prediction WHERE start IS NOT NULL
       UNION ALL SELECT query_id, rank, place, start, "end" FROM further_region) g
 JOIN prediction p USING (query_id, rank)
@@ -381,6 +416,10 @@ CREATE VIEW runs AS
 SELECT r.id AS run, b.label AS base, v.number AS version, r.snapshot_id AS snapshot, r.method,
   r.settings, r.source, r.queries, r.called, r.started, r.finished
 FROM run r JOIN version v ON v.id = r.version_id JOIN base b ON b.id = v.base_id;
+
+CREATE VIEW samples AS
+SELECT run_id AS run, name AS sample, file, "group", taxon, dna, genetic_code, queries, called
+FROM sample;
 
 CREATE VIEW versions AS
 SELECT b.name AS base, v.number AS version, v.instances, v.active, v.negatives, v.origin,
