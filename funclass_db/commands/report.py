@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..reports.comparison import class_matrix
 from .app import checked_output, command, database
-from .terminal import say, show
+from .terminal import say
 
 
 @command()
@@ -27,7 +26,7 @@ def report(
     matrix: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Also write each run's proteins by class, as TSV, CSV or xlsx."
+            metavar="FILE", help="Also write the numbers of proteins by class and sample."
         ),
     ] = None,
     evaluation: Annotated[
@@ -36,7 +35,7 @@ def report(
 ) -> None:
     """Write a report: one HTML file that works offline.
 
-    Several runs are also compared by class.
+    Several samples, or several runs, are also compared by class.
 
     \b
     Examples:
@@ -55,6 +54,7 @@ def report(
 
 
 def _report_runs(numbers: list[int], output: Path | None, matrix: Path | None) -> None:
+    from ..reports.comparison import counts_matrix
     from ..reports.runs import write_run_report
 
     named = "-".join(map(str, numbers)) if len(numbers) <= 5 else f"{len(numbers)}-runs"
@@ -67,7 +67,7 @@ def _report_runs(numbers: list[int], output: Path | None, matrix: Path | None) -
         write_run_report(runs, page or sys.stdout)
         _tell(page)
         if matrix:
-            show(*class_matrix(runs), None, table)
+            counts_matrix(runs).export(table or sys.stdout)
             _tell(table)
 
 

@@ -1,74 +1,63 @@
-"""Samples side by side: how much of each is in each class. A run of one input is one sample."""
+"""Samples side by side: how much of each is in each class."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any
 
-from ..results import count_classes
+from ..classify.matrix import Matrix
 from ..run import Run
-from ..scheme import Scheme, SchemeClass
+from ..scheme import Scheme
+from .provenance import differences
 
 
-class Matrix(NamedTuple):
-    columns: tuple[str, ...]
-    rows: list[tuple[str | float | None, ...]]
+def class_matrix(runs: Sequence[Run]) -> tuple[tuple[str, ...], list[tuple[Any, ...]]]:
+    """The titles and rows that `funclass report --matrix` writes."""
+    return counts_matrix(runs).table()
 
 
-class Amounts(NamedTuple):
-    """Numbers of proteins, or their summed abundances."""
-
-    total: float
-    classified: float
-    by_class: Mapping[str, float]
-    """In the class or below it, each protein once."""
+def counts_matrix(runs: Sequence[Run]) -> Matrix:
+    first, *others = runs
+    return first.matrix(*others, values="counts")
 
 
-class Sample(NamedTuple):
-    run: Run
-    name: str
-    proteins: Amounts
-    abundances: Amounts | None = None
-    group: str = ""
+def comparison(
+    runs: Sequence[Run], places: Mapping[tuple[int, str], int]
+) -> dict[str, object] | None:
+    """What comparison.js reads, or None for a single column.
 
-    def amount(self, amounts: Amounts, class_id: str) -> float | None:
-        """None where the scheme lacks the class, which is not the same as having none of it."""
-        return amounts.by_class.get(class_id, 0) if class_id in self.run.scheme else None
-
-
-def samples_of(run: Run) -> list[Sample]:
-    info = run.info
-    counts = {each.class_id: each.total for each in run.class_counts()}
-    name = f"run {info.number} {info.source}".strip()
-    return [Sample(run, name, Amounts(info.queries, info.called, counts))]
-
-
-def used_classes(samples: Sequence[Sample]) -> list[tuple[SchemeClass, int]]:
-    """The classes that hold a protein, in tree order, each with its depth.
-
-    Classes are matched by id. The first sample to use one gives its name and its parents.
+    `places` has each sample's position in the report, by its run's position and its name.
     """
-    classes: dict[str, SchemeClass] = {}
-    for sample in samples:
-        new = sample.proteins.by_class.keys() - classes.keys()
-        classes |= {each: sample.run.scheme[each] for each in new}
-    tree = count_classes(Scheme(classes.values()), {(each,): 1 for each in classes})
-    return [(classes[each.class_id], each.depth) for each in tree]
-
-
-def class_matrix(runs: Sequence[Run]) -> Matrix:
-    """A row for each class that holds a protein, in tree order, and a column for each sample.
-
-    Two last rows, of depth 0, count the proteins with and without a class.
-    """
-    samples = [sample for run in runs for sample in samples_of(run)]
-    counts = [each.proteins for each in samples]
-    return Matrix(
-        ("class", "name", "depth", *(each.name for each in samples)),
-        [
-            *(
-                (of.id, of.name, depth, *(each.amount(each.proteins, of.id) for each in samples))
-                for of, depth in used_classes(samples)
-            ),
-            ("(classified)", "", 0, *(each.classified for each in counts)),
-            ("(not classified)", "", 0, *(each.total - each.classified for each in counts)),
+    counts = counts_matrix(runs)
+    if len(counts.columns) < 2:
+        return None
+    first, *others = runs
+    is_weighed = all(run.has_abundances for run in runs)
+    return {
+        "columns": [
+            {"name": each.name, "group": each.group}
+            | {"queries": each.total, "called": each.classified}
+            | {"sample": places[each.run, each.sample or runs[each.run].samples[0].name]}
+            for each in counts.columns
         ],
-    )
+        "classes": linked(counts.scheme, [row.class_id for row in counts.rows]),
+        "proteins": _amounts(counts),
+        "abundances": _amounts(first.matrix(*others, values="abundances")) if is_weighed else None,
+        "differences": differences(runs),
+    }
+
+
+def _amounts(matrix: Matrix) -> dict[str, object]:
+    """Each sample's sums, and its amounts by class. A class that has no abundance has no row."""
+    return {
+        "total": [each.total for each in matrix.columns],
+        "classified": [each.classified for each in matrix.columns],
+        "rows": [(row.class_id, row.values) for row in matrix.rows],
+    }
+
+
+def linked(scheme: Scheme, class_ids: Sequence[str]) -> list[tuple[str, str, int, list[int]]]:
+    """Each class's id, name and depth, with its parents as positions in the list."""
+    numbers = {each: number for number, each in enumerate(class_ids)}
+    return [
+        (each, scheme[each].name, scheme.depth(each), [numbers[p] for p in scheme[each].parents])
+        for each in class_ids
+    ]

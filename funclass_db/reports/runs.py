@@ -8,14 +8,14 @@ from .. import limits, progress
 from ..errors import InputError
 from ..methods.calling import threshold
 from ..records import PathLike
+from ..results import qualified
 from ..run import Run
-from ..scheme import SchemeClass
 from ..support.files import text_file
-from .comparison import Amounts, Sample, samples_of, used_classes
+from .comparison import comparison, linked
 from .explanations import BLOCK, blocks_within
 from .page import packed, write_page
 from .proteins import Proteins
-from .provenance import differences, provenance
+from .provenance import provenance
 
 MAX_LISTED_IN_ALL_SAMPLES = 500_000
 """The page unpacks one sample at a time, so it can hold more proteins than one sample may list."""
@@ -34,13 +34,12 @@ def write_run_report(runs: Sequence[Run], path: PathLike | TextIO) -> None:
     if not runs:
         raise InputError("a report needs at least one run")
     report = _Report(runs)
-    title = runs[0].info.source or "Proteins"  # sequences given in Python come from no file
     with text_file(path, never=tuple(run.path for run in runs)) as out:
         write_page(
             out,
             "runs.html",
             _SCRIPTS,
-            title=title if len(runs) == 1 else f"{len(runs)} runs compared by class",
+            title=_title(runs),
             parts=report.parts(),
         )
     total = sum(run.info.queries for run in runs)
@@ -53,72 +52,75 @@ def write_run_report(runs: Sequence[Run], path: PathLike | TextIO) -> None:
         )
 
 
+def _title(runs: Sequence[Run]) -> str:
+    if len(runs) > 1:
+        return f"{len(runs)} runs compared by class"
+    if len(runs[0].samples) > 1:
+        return f"{len(runs[0].samples):,} samples"
+    return runs[0].info.source or "Proteins"  # sequences given in Python come from no file
+
+
 class _Report:
     """The page's data, in parts that it unpacks as it needs them. Samples share the limits."""
 
     def __init__(self, runs: Sequence[Run]) -> None:
         self._runs = runs
-        self._by_run = [samples_of(run) for run in runs]
-        self._samples = [sample for own in self._by_run for sample in own]
-        sharing = len(self._samples)
-        self._most = min(limits.MAX_REPORT_PROTEINS, MAX_LISTED_IN_ALL_SAMPLES // sharing)
-        self._room = limits.MAX_REPORT_EXPLANATIONS_SIZE // sharing
+        keys = [(at, sample.name) for at, run in enumerate(runs) for sample in run.samples]
+        self._places = {key: place for place, key in enumerate(keys)}
+        self._most = min(limits.MAX_REPORT_PROTEINS, MAX_LISTED_IN_ALL_SAMPLES // len(keys))
+        self._room = limits.MAX_REPORT_EXPLANATIONS_SIZE // len(keys)
+        self._to_list = sum(min(each.queries, self._most) for run in runs for each in run.samples)
         self.listed = self.explained = 0
 
     def parts(self) -> Iterator[tuple[str, str]]:
         """Each part's id and data."""
         yield "contents", packed(self._contents())
-        if len(self._samples) > 1:
-            yield "comparison", packed(self._comparison())
-        numbers = iter(range(len(self._samples)))
-        for at, samples in enumerate(self._by_run):
-            classes = used_classes(samples)
-            yield f"run-{at}", packed(_linked(classes))
-            class_numbers = _numbered(classes)
-            for sample in samples:
-                yield from self._sample_parts(sample, next(numbers), class_numbers)
+        yield "comparison", packed(comparison(self._runs, self._places))
+        for at, run in enumerate(self._runs):
+            class_ids = [each.class_id for each in run.class_counts()]
+            yield f"run-{at}", packed(linked(run.scheme, class_ids))
+            numbers = {each: number for number, each in enumerate(class_ids)}
+            for sample in run.samples:
+                place = self._places[at, sample.name]
+                yield from self._sample_parts(run.sample(sample.name), f"sample-{place}", numbers)
 
     def _contents(self) -> dict[str, object]:
+        def title(run: Run, name: str) -> str:
+            return f"{name} (run {run.number})" if len(self._runs) > 1 else name
+
         return {
             "runs": [_about(run) for run in self._runs],
             "samples": [
-                {"run": at, "name": each.name, "group": each.group}
-                | {"queries": each.proteins.total, "called": each.proteins.classified}
-                for at, samples in enumerate(self._by_run)
-                for each in samples
+                {"run": at, "name": title(run, each.name), "key": _key(run, each.name)}
+                | {"queries": each.queries, "called": each.called}
+                for at, run in enumerate(self._runs)
+                for each in run.samples
             ],
             "blockSize": BLOCK,
         }
 
-    def _comparison(self) -> dict[str, object]:
-        classes = used_classes(self._samples)
-
-        def column(sample: Sample, amounts: Amounts | None) -> dict[str, object] | None:
-            if amounts is None:
-                return None
-            by_class = [sample.amount(amounts, of.id) for of, _ in classes]
-            return {"total": amounts.total, "classified": amounts.classified, "byClass": by_class}
-
-        return {
-            "classes": _linked(classes),
-            "proteins": [column(each, each.proteins) for each in self._samples],
-            "abundances": [column(each, each.abundances) for each in self._samples],
-            "differences": differences(self._runs),
-        }
-
     def _sample_parts(
-        self, sample: Sample, at: int, class_numbers: Mapping[str, int]
+        self, sample: Run, part: str, class_numbers: Mapping[str, int]
     ) -> Iterator[tuple[str, str]]:
-        proteins = Proteins(sample.run, class_numbers, self._most)
-        explanations = islice(sample.run.explanations(), proteins.listed)
+        proteins = Proteins(sample, class_numbers, self._most)
+        explanations = islice(sample.explanations(), proteins.listed)
         for number, (batch, block) in enumerate(blocks_within(explanations, self._room)):
-            yield f"sample-{at}-block-{number}", block
+            yield f"{part}-block-{number}", block
             for each in batch:
                 proteins.add_hits(each)
-            progress.report(f"Reporting on {sample.name}", proteins.explained, proteins.listed)
-        yield f"sample-{at}", packed(proteins.data(sample.run.scheme))
+            self._show_progress(self.listed + proteins.explained)
+        yield part, packed(proteins.data(sample.scheme) | {"provenance": provenance(sample)})
         self.listed += proteins.listed
         self.explained += proteins.explained
+        self._show_progress(self.listed)
+
+    def _show_progress(self, done: int) -> None:
+        progress.report("Writing the report", done, self._to_list)
+
+
+def _key(run: Run, sample: str) -> str:
+    """What goes before a query's id, for `funclass explain` to find it."""
+    return qualified(sample, "") if len(run.samples) > 1 else ""
 
 
 def _about(run: Run) -> dict[str, object]:
@@ -129,15 +131,4 @@ def _about(run: Run) -> dict[str, object]:
         "method": info.settings.method,
         "date": (info.finished or "")[:10],
         "threshold": threshold(info.settings),
-        "provenance": provenance(run),
     }
-
-
-def _numbered(classes: Sequence[tuple[SchemeClass, int]]) -> dict[str, int]:
-    return {of.id: number for number, (of, _) in enumerate(classes)}
-
-
-def _linked(classes: Sequence[tuple[SchemeClass, int]]) -> list[tuple[str, str, int, list[int]]]:
-    """Each class's id, name and depth, with its parents as positions in the list."""
-    numbers = _numbered(classes)
-    return [(of.id, of.name, depth, [numbers[p] for p in of.parents]) for of, depth in classes]

@@ -1,4 +1,4 @@
-"""Samples side by side, in headless Chromium."""
+"""Runs side by side, in headless Chromium."""
 
 import random
 from xml.etree import ElementTree
@@ -65,7 +65,7 @@ def test_a_cell_opens_its_proteins_and_the_class_stays_when_the_run_changes(page
     page.locator("#heatmap svg").focus()
     for key in ("ArrowDown", "ArrowRight"):
         page.keyboard.press(key)
-    expect(page.locator("#cell")).to_contain_text("Enzyme > Lipase: 20.0% in run 2 hits.tsv (5 pro")
+    expect(page.locator("#cell")).to_contain_text("Enzyme > Lipase: 20.0% in hits (run 2) (5 pro")
     page.keyboard.press("Enter")
     expect(page.locator("td.protein")).to_have_text(["b0"])
     expect(page.locator("td.protein")).to_be_in_viewport()
@@ -85,10 +85,10 @@ def test_the_comparison_is_saved(page):
     assert name == "Classes-by-sample_Number-of-proteins_depth-1.csv"
     assert list(matrix[1].values()) == ["Pore", "Pore", "1", "1", "4"]
     name, ranked = saved_table(page, "#save-differences")
-    assert name == "run-1-hits-tsv-against-run-2-hits-tsv_Number-of-proteins_depth-1.csv"
+    assert name == "hits-run-1-against-hits-run-2_Number-of-proteins_depth-1.csv"
     assert (ranked[0]["class"], ranked[0]["difference"]) == ("Pore", "-3")
     picture = ElementTree.fromstring(saved(page, "#save-heatmap", "SVG")[1])
-    assert {"Pore", "run 2 hits.tsv", "4"} < set(picture.itertext())
+    assert {"Pore", "hits (run 2)", "4"} < set(picture.itertext())
 
 
 def test_the_warning_names_what_differs_and_a_missing_class_is_not_zero(db, classify, report):

@@ -32,7 +32,7 @@ def runs(db, tmp_path):
 
 def test_the_matrix_tells_an_empty_class_from_one_that_the_scheme_lacks(runs):
     columns, rows = class_matrix(runs)
-    assert columns == ("class", "name", "depth", "run 1 a.tsv", "run 2 b.tsv", "run 3 a.tsv")
+    assert columns == ("class", "name", "depth", "a (run 1)", "b", "a (run 3)")
     assert rows == [
         ("=Pore", "=Pore", 1, 0, 1, None),
         ("Enzyme", "Enzyme", 1, 2, 0, 2),
@@ -56,7 +56,7 @@ def test_standard_output_and_the_library_give_the_same_page(runs, db, cli, tmp_p
 
 
 def test_the_matrix_is_saved_in_the_format_of_its_extension(runs, cli, tmp_path):
-    assert cli("report", 1, 2, "--matrix", "-").rows[1]["run 1 a.tsv"] == "2"
+    assert cli("report", 1, 2, "--matrix", "-").rows[1]["a"] == "2"
     cli("report", 1, 2, "--matrix", "matrix.csv")
     assert "'=Pore,'=Pore,1,0,1" in (tmp_path / "matrix.csv").read_text()
     cli("report", 1, 2, "--matrix", "matrix.xlsx")

@@ -141,7 +141,7 @@ def test_text_that_looks_like_markup_or_a_formula_stays_text(db, report, tmp_pat
         expect(page.locator(place)).to_contain_text(call.name)
     expect(page.locator("b")).to_have_count(0)
     name, [row] = saved_table(page, "#save-proteins")
-    assert name == "run-1-b-faa_proteins_b-x-b-script.csv"
+    assert name == "b-run-1_proteins_b-x-b-script.csv"
     assert (row["query"], row["description"]) == (MARKUP, "'=SUM(A1)")
     assert row["class"] == call.class_id == label
     picture = ElementTree.fromstring(saved(page, ".drawing", "SVG")[1])
@@ -233,8 +233,8 @@ def test_charts_and_tables_are_saved_under_names_that_tell_the_filter(genome, re
     page.locator("#subclasses button", has_text="Enzyme").click()
     name, svg = saved(page, "#save-sunburst", "SVG")
     picture = ElementTree.fromstring(svg)
-    assert name == "run-1-hits-tsv_classes_Enzyme.svg"
-    assert {"run 1 hits.tsv · classes · Enzyme", "Kinase", "Lipase (1)"} < set(picture.itertext())
+    assert name == "hits_classes_Enzyme.svg"
+    assert {"hits · classes · Enzyme", "Kinase", "Lipase (1)"} < set(picture.itertext())
     _, counts = saved_table(page, "#save-sunburst")
     assert [(each["name"], each["proteins"]) for each in counts] == [
         ("Enzyme", "2"),
@@ -243,11 +243,11 @@ def test_charts_and_tables_are_saved_under_names_that_tell_the_filter(genome, re
     ]
     page.fill("#from", "0.8")
     name, png = saved(page, "#save-confidence", "PNG")
-    assert name == "run-1-hits-tsv_calls_confidence-0.80-or-more.png"
+    assert name == "hits_calls_confidence-0.80-or-more.png"
     assert page.evaluate(COLOURED_SHARE, b64encode(png).decode()) > 0.02
     page.fill("#search", "kinase")
     name, [row] = saved_table(page, "#save-proteins")
-    assert name == "run-1-hits-tsv_proteins_Enzyme_confidence-0.80-or-more_matching-kinase.csv"
+    assert name == "hits_proteins_Enzyme_confidence-0.80-or-more_matching-kinase.csv"
     assert (row["query"], row["hit_name"]) == ("g10", "Hexokinase")
 
 

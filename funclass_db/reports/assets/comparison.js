@@ -4,7 +4,7 @@ const FEWEST_TELLING_CLASSES = 6;
 const EVERY_DEPTH = "all";
 const MOST_SAMPLES_BESIDE_DIFFERENCES = 4;
 
-/** Each takes its `amounts` from runs.py, and may divide them by one of their sums. */
+/** Each takes its `amounts` from comparison.py, and may divide them by one of their sums. */
 const MEASURES = [
   { key: "abundance-share", name: "Share of abundance", amounts: "abundances", per: "total" },
   { key: "abundance", name: "Abundance", amounts: "abundances" },
@@ -21,10 +21,11 @@ function formatOf({ per }) {
 
 /** Each class with its value in each sample. NaN is a value that is not known, and is not 0. */
 function measured(classes, data, { amounts, per }) {
+  const { rows, total, [per]: sums } = data[amounts];
+  const [byClass, none] = [new Map(rows), total.map(() => 0)];
   return classes.map((of) => {
-    const values = data[amounts].map(
-      (column) => (column?.byClass[of.number] ?? NaN) / (per ? column?.[per] : 1),
-    );
+    const own = byClass.get(of.id) ?? none;
+    const values = own.map((amount, at) => (amount ?? NaN) / (sums ? sums[at] : 1));
     return { of, values, mean: d3.mean(values), spread: d3.deviation(values) ?? 0 };
   });
 }
@@ -59,15 +60,16 @@ function chosenDepth(classes, wanted, isZoomed, isSought) {
  * Its two views share a scope: the rows `atDepth`, the `rows` of those that it `holds`, the
  * `format` of their values, and `phrases` that describe it.
  */
-function comparisonView({ runs, samples }, data, address) {
-  const { root, classes, withId } = linkClasses(data.classes, (number) => ({ number }));
-  const measures = MEASURES.filter(({ amounts }) => data[amounts].some(Boolean));
+function comparisonView(runs, data, address) {
+  const samples = data.columns;
+  const { root, classes, withId } = linkClasses(data.classes, () => ({}));
+  const measures = MEASURES.filter(({ amounts }) => data[amounts]);
   const handlers = {
     zoom: (of) => address.change({ within: of.id, depth: null, find: null }),
     onsort: (order) => address.change({ order }),
     async open(of, at) {
       const undone = { only: null, outcome: null, from: null, below: null, search: null };
-      await address.change({ sample: at + 1, class: of.id, ...undone });
+      await address.change({ sample: samples[at].sample + 1, class: of.id, ...undone });
       goToListing();
     },
   };
@@ -107,6 +109,7 @@ function comparisonView({ runs, samples }, data, address) {
   byId("measure").append(...measures.map(({ key, name }) => option(key, name)));
   byId("views").classList.toggle("few", isFew);
   byId("columns").hidden = isFew;
+  byId("catalogue").hidden = new Set(samples.map((each) => each.sample)).size === samples.length;
   byId("comparison").hidden = false;
   drawUnlike(data.differences, runs);
   return { show, nameOf: (id) => withId.get(id)?.label ?? "" };

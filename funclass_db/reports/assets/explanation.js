@@ -24,7 +24,7 @@ function nameClasses(titles, rows, withId) {
 /** Undoes `_by_column` in explanations.py for one protein. */
 async function explanation(sample, { name, position }) {
   if (position >= sample.explained) {
-    const command = `funclass explain ${sample.run.number}`;
+    const command = `funclass explain ${sample.run.number} ${sample.key}${name}`;
     return element("p", {}, `This report has no room for it: use ${command}.`);
   }
   const block = await unpack(`${sample.dataId}-block-${Math.floor(position / sample.blockSize)}`);

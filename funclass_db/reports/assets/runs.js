@@ -8,8 +8,8 @@ start(async () => {
   const { runs, samples } = contents;
   const choice = byId("sample-choice");
   const address = new Address(draw);
-  const comparison =
-    samples.length > 1 && comparisonView(contents, await unpack("comparison"), address);
+  const compared = await unpack("comparison");
+  const comparison = compared && comparisonView(runs, compared, address);
   const showSample = sampleView(address, (id) => (comparison ? comparison.nameOf(id) : ""));
   const load = whenChanged((at) => readSample(contents, at));
 
@@ -24,7 +24,7 @@ start(async () => {
   }
 
   choice.append(...samples.map((each, at) => option(at + 1, each.name)));
-  choice.hidden = !comparison;
+  choice.hidden = samples.length === 1;
   if (runs.length === 1) byId("subtitle").textContent = describeRun(runs[0]);
   await address.follow();
 });

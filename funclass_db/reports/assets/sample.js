@@ -14,10 +14,11 @@ async function readSample({ runs, samples, blockSize }, at) {
   const hits = data.hits.map(([accession, name]) => {
     return { accession, name, text: `${accession} ${name}`.toLowerCase() };
   });
+  const { confidences, reasons, provenance } = data;
   return {
     ...samples[at],
     ...tree,
-    ...{ dataId, blockSize, hits, confidences: data.confidences, reasons: data.reasons },
+    ...{ dataId, blockSize, hits, confidences, reasons, provenance },
     run: runs[samples[at].run],
     proteins: readProteins(data, tree.numbered, hits),
     explained: data.otherHits.length,
@@ -113,7 +114,7 @@ function sampleView(address, nameOf) {
       byId("overlap").hidden = d3.sum(sample.confidences) === sample.called;
       for (const id of ["save-sunburst", "save-confidence"]) byId(id).hidden = !sample.called;
       drawShortfall(sample);
-      drawProvenance(sample.run.provenance);
+      drawProvenance(sample.provenance);
     }),
     slice: whenChanged((_, id, only) => {
       const slice = chosenSlice(sample, id, only, nameOf);
