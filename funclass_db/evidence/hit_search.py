@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 SPARSE_SHARE = 0.5
 """A base with less of the reference than this is searched apart, where a list of hits is full."""
+TINY_SHARE = 0.1
+"""And with less than this always, since a search of so few finds more remote homologues."""
+MAX_ADDED_EVALUE = 0.01
+"""Among the instances alone. Any weaker, and every query would get a chance hit to one."""
 
 
 class HitSearch:
@@ -76,24 +80,30 @@ class HitSearch:
         if self._own and sequences:
             for each, hits in zip(sequences, self._own_searcher.search(sequences), strict=True):
                 found[each] += tuple(h._replace(private=self._own[h.subject].private) for h in hits)
-        crowded = [each for each in sequences if len(listed.get(each, ())) >= LISTED_SEQUENCES]
-        if self._is_sparse and crowded:
-            for each, hits in zip(crowded, self._cached_searcher.search(crowded), strict=True):
-                known = {hit.subject for hit in listed[each]}
-                found[each] += tuple(hit for hit in hits if hit.subject not in known)
+        full = 0 if self._cached_share < TINY_SHARE else LISTED_SEQUENCES
+        again = [each for each in sequences if len(listed.get(each, ())) >= full]
+        if self._is_sparse and again:
+            for each, hits in zip(again, self._cached_searcher.search(again), strict=True):
+                known = {hit.subject for hit in listed.get(each, ())}
+                new = (hit for hit in hits if hit.subject not in known)
+                found[each] += tuple(hit for hit in new if hit.evalue <= MAX_ADDED_EVALUE)
         return found
 
-    @cached_property
+    @property
     def _is_sparse(self) -> bool:
-        """Whether most of a full list of hits would be no instances."""
+        return 0 < self._cached_share < SPARSE_SHARE
+
+    @cached_property
+    def _cached_share(self) -> float:
+        """The share of the reference's entries that are instances."""
         cached = self._content.version.instances - len(self._own)
-        return 0 < cached < SPARSE_SHARE * self._reference.info.entries
+        return cached / max(self._reference.info.entries, 1)
 
     @cached_property
     def _cached_searcher(self) -> "Searcher":
         digests = self._content.sequence_digests()
         members = [(key, digest) for key, digest in digests if key not in self._own]
-        return self.searcher_among(members, self._reference.residues)
+        return self.searcher_among(members)
 
     def searcher_among(
         self, members: list[tuple[str, bytes]], extra_residues: int = 0
