@@ -105,13 +105,11 @@ class HitSearch:
         members = [(key, digest) for key, digest in digests if key not in self._own]
         return self.searcher_among(members)
 
-    def searcher_among(
-        self, members: list[tuple[str, bytes]], extra_residues: int = 0
-    ) -> "Searcher":
+    def searcher_among(self, members: list[tuple[str, bytes]]) -> "Searcher":
         """`members` are accessions with the digests of stored sequences."""
         digest = digest_of("\n".join(f"{key} {digest.hex()}" for key, digest in members)).hex()
         targets = StoredTargets(self._content.store, digest, lambda: members)
-        return self._searcher_of(targets, extra_residues)
+        return self._searcher_of(targets, 0)
 
     @cached_property
     def _own(self) -> dict[str, UncachedInstance]:

@@ -147,3 +147,14 @@ def test_a_location_belongs_to_the_whole_protein(db, tmp_path):
     query = like(A, "q") + protein("tail", 60)
     found = outcome(db.train("places", source="location"), query, taxon="none")
     assert places(found) == {"Nucleus": ((1, len(query)),)}
+
+
+def test_classes_of_unrelated_proteins_belong_to_the_whole_protein(db):
+    """As pathways do. A match to half of a protein in two of them is then in no doubt."""
+    own = {family[7:]: like(family, 0) for family in list(DOMAINS)[:12]}
+    labels = {key: [f"Pathway {int(key) % 2}"] for key in own}
+    own["EF"], labels["EF"] = like(E, 0) + like(F, 0), ["Pathway 0", "Pathway 1"]
+    base = db.train("pathways", labels, sequences=own)
+    query = like("Family 8", "q", 0.1) + protein("tail", 60)
+    assert places(outcome(base, query)) == {"Pathway 0": ((1, len(query)),)}
+    assert "Classes held back" not in outcome(base, like(E, "q", 0.1)).verdict.evidence

@@ -23,14 +23,14 @@ _GO_BRANCHES = frozenset({_FUNCTION, "biological_process", "cellular_component"}
 def regional_classes(view: BaseView, base: BaseArrays, scope: Scope) -> frozenset[str]:
     """An activity or a family lies in a domain. A location or a pathway has the whole protein.
 
-    Where the scheme does not say which it holds, classes that each lump many families are taken
-    to be of the second kind.
+    Where the scheme does not say which it holds, classes of unrelated proteins are taken to be of
+    the second kind.
     """
     branches = {each: view.scheme[each].branch for each in base.class_ids}
     if _GO_BRANCHES.intersection(branches.values()):
         return frozenset(each for each, branch in branches.items() if branch == _FUNCTION)
     is_regional = view.scheme.notation == "ec" or bool(view.content.regions)
-    is_regional |= view.label_source != "location" and scope.lumping(base) < 0.5
+    is_regional |= view.label_source != "location" and scope.holds_families(base)
     return frozenset(branches if is_regional else ())
 
 

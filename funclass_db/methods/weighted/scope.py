@@ -60,6 +60,11 @@ class Scope(NamedTuple):
         classified = np.count_nonzero(base.labelling_of[self.instances] > 0)
         return float(np.interp(self.alone.sum() / max(classified, 1), ALONE, [1, 0]))
 
+    def holds_families(self, base: BaseArrays) -> bool:
+        """Whether a classified instance is, as a rule, related to most of its classmates."""
+        unrelated = self.unrelated[base.labelling_of[self.instances] > 0]
+        return bool(2 * unrelated.sum() < len(unrelated))
+
     @property
     def breadth(self) -> float:
         """From 0 where a class is a family, to 1 where homology does not hold it together."""
