@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from ..evidence.base_view import BaseView
 from ..formats.domains.interproscan import read_interproscan
 from ..formats.entries.identifiers import subject_keys
+from ..formats.labels.layout import Columns
 from ..progress import log
 from ..records import Entry, PathLike
 from ..scheme import Scheme
 from ..store.entries import load_entries
 from ..support.files import as_path
-from ..training.inputs import Labels, label_rows, own_entries
+from ..training.inputs import Labels, given_labels, own_entries
 from ..training.train import dry_run
 from ..training.training_set import TrainingSet
 from .trials import Protein
@@ -35,7 +36,8 @@ def proteins_to_test(
                 each.interpro for each in domains if each.interpro
             )
 
-    training_set = TrainingSet(label_rows(labels, None), path, own=own, mode="replace")
+    given = given_labels(labels, Columns(), None)
+    training_set = TrainingSet(given.rows, path, own=own | given.own, mode="replace")
     draft = dry_run(content, view.reference, training_set)
     if draft.left_out:
         _, key, label, cause = draft.left_out[0]

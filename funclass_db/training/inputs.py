@@ -18,7 +18,7 @@ from ..formats.labels.layout import Columns
 from ..formats.labels.reader import read_labels
 from ..formats.schemes.reader import read_scheme
 from ..progress import log
-from ..records import Entry, LabelRow, PathLike
+from ..records import Cutoff, Entry, LabelRow, PathLike
 from ..reference.identifiers import identify
 from ..scheme import Notation, Scheme
 from ..store.committing import LeftOut
@@ -44,6 +44,7 @@ class GivenLabels:
     faulty: list[LeftOut] = field(default_factory=list)
     own: dict[str, Entry] = field(default_factory=dict)
     is_release: bool = False
+    cutoff: Cutoff | None = None
     scheme: Scheme | None = None
     path: PathLike | None = None
     """The file to which the rows' line numbers refer, if there is just one."""
@@ -78,10 +79,6 @@ def given_labels(labels: Labels, columns: Columns, class_pattern: str | None) ->
     return _with_entries(found)
 
 
-def label_rows(labels: Labels, column: str | None) -> list[LabelRow]:
-    return given_labels(labels, Columns([column] if column else ()), None).rows
-
-
 def _from_files(paths: Sequence[PathLike], columns: Columns, pattern: str | None) -> GivenLabels:
     """Beside a table, FASTA gives the sequences; alone, it gives the classes too."""
     fasta, tables, schemes = sort_files(paths)
@@ -113,6 +110,7 @@ def _with_entries(found: LabelSet) -> GivenLabels:
             for name, each in found.proteins.items()
         },
         found.is_release,
+        found.cutoff,
     )
 
 

@@ -101,6 +101,7 @@ def train_on(
         scheme=given.scheme or scheme_from(store, how.scheme),
         own=given.own,
         is_release=given.is_release,
+        cutoff=given.cutoff,
         mode="add" if how.add else "replace" if how.replace else "set",
         strict=how.strict,
         lenient=how.lenient,

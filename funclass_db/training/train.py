@@ -112,6 +112,12 @@ class _Trainer:
             draft = Draft(None, scheme, training_set.words or frozenset(), closed)
             if not (training_set.words or training_set.collection):
                 draft.words = words.default_words(reference)
+            if cutoff := training_set.cutoff:
+                draft.cutoffs[""] = cutoff
+                draft.notes.append(
+                    f"As in the database's own program, a call needs {cutoff.identity:.0%} identity"
+                    f" over {cutoff.coverage:.0%} of a gene; `funclass cutoffs` changes that"
+                )
         if training_set.collection:
             draft.words, draft.collection = (
                 words.collection(store, training_set.collection),

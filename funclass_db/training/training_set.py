@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..records import Entry, LabelRow, PathLike
+from ..records import Cutoff, Entry, LabelRow, PathLike
 from ..scheme import Scheme
 
 Mode = Literal["set", "overwrite", "add", "replace"]
@@ -23,6 +23,8 @@ class TrainingSet:
     """Proteins that need not be in the reference, by the key that the rows use."""
     is_release: bool = False
     """The labels are a database's own, so they yield to curators as those of a `source` do."""
+    cutoff: Cutoff | None = None
+    """For a new base."""
     mode: Mode = "set"
     strict: bool = False
     evidence: str = "experimental"

@@ -430,6 +430,7 @@ def test_the_guide_from_resfinder_to_calls(cli, db, proteome):
     rows = Done(Path("calls.tsv").read_text(), "").rows
     found = {(row["query"], row["class"].partition(" > ")[0]) for row in rows if row["class"]}
     assert found == {(drug, drug) for drug in acquired}
+    assert db.base("amr").cutoffs == {"": (0.8, 0.6)}
     labels = labels_of(db.base("amr"))
     assert labels["cfr_1_AM408573"] == ("macrolide > cfr", "oxazolidinone > cfr", "phenicol > cfr")
     assert sum(key.startswith("VanHAX_2_") for key in labels) == 3

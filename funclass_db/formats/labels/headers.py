@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...progress import log
-from ...records import LabelRow, PathLike, SequenceRecord
+from ...records import Cutoff, LabelRow, PathLike, SequenceRecord
 from ...scheme import PATH_SEPARATOR
 from ...support.files import printable
 from ..files.source import Origin, Source, open_source
@@ -36,6 +36,8 @@ class Convention(NamedTuple):
     advice: str = ""
     fallbacks: tuple[str, ...] = ()
     """Columns to try in turn, when some file has nothing in `levels`."""
+    cutoff: Cutoff | None = None
+    """Where the database's own program has one rule for all its genes."""
 
 
 _LONGEST_HEADER = 50_000
@@ -97,7 +99,7 @@ CONVENTIONS = (
         "ResFinder",
         (FILE, "gene"),
         r"^(?P<gene>\S+?)_\d+_(?:[A-Z][A-Z_]*\d{5}|\d{8})",
-        _CUT_OFFS,
+        cutoff=Cutoff(identity=0.8, coverage=0.6),
     ),
 )
 _FILE_NAMES = Convention("a class for each file", (FILE,), "^")
@@ -224,7 +226,7 @@ def _labelled(fasta: _File, columns: Sequence[str]) -> Iterator[LabelledSequence
         else:
             record = record._replace(problem=f"header does not fit {convention.database}")
         rows = [LabelRow((), label, record.line) for label in dict.fromkeys(labels or [""])]
-        yield LabelledSequence(record, rows, source.name, is_release)
+        yield LabelledSequence(record, rows, source.name, is_release, convention.cutoff)
     if not has_class:  # or all its proteins would be negatives
         wanted = PATH_SEPARATOR.join(levels)
         cause = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...progress import log
-from ...records import LabelRow, SequenceRecord, digest_of
+from ...records import Cutoff, LabelRow, SequenceRecord, digest_of
 from ...support.files import printable
 from ..sequences.residues import (
     among_proteins,
@@ -31,6 +31,7 @@ class LabelledSequence(NamedTuple):
     file: str
     is_release: bool = False
     """It is from a known database, as that was shipped."""
+    cutoff: Cutoff | None = None
 
 
 Label = LabelRow | LabelledSequence
@@ -44,6 +45,8 @@ class LabelSet:
     unusable: list[tuple[LabelRow, str]] = field(default_factory=list)
     """Rows whose record is faulty, with the cause."""
     is_release: bool = False
+    cutoff: Cutoff | None = None
+    """The one that every record's database has, if any."""
 
 
 def label_set(labels: Iterable[Label]) -> LabelSet:
@@ -54,10 +57,12 @@ def label_set(labels: Iterable[Label]) -> LabelSet:
         else:
             labelled.append(each)
     found.is_release = any(each.is_release for each in labelled)
+    if len(cutoffs := {each.cutoff for each in labelled}) == 1:
+        found.cutoff = cutoffs.pop()
     proteins = sorted(_proteins(labelled), key=lambda each: (each.file, each.record.line))
     ambiguous = _ambiguous_ids(proteins)
     several_files = len({each.file for each in labelled}) > 1
-    for record, rows, file, _ in proteins:
+    for record, rows, file, *_ in proteins:
         name = record.name
         if not record.problem and (not name or name in ambiguous):
             name = f"{name or 'protein'}~{digest_of(record.sequence).hex()[:12]}"
@@ -116,7 +121,7 @@ def _ambiguous_ids(proteins: Sequence[LabelledSequence]) -> set[str]:
     sequences: dict[str, str] = {}
     in_file: dict[tuple[str, str], SequenceRecord] = {}
     ambiguous = set()
-    for record, _, file, is_release in proteins:
+    for record, _, file, is_release, _ in proteins:
         if record.problem or not record.name:
             continue
         first = in_file.setdefault((file, record.name), record)
