@@ -257,7 +257,7 @@ def test_each_database_trains_with_one_command_and_classifies_a_proteome(
     files, options, classes, names = SAMPLES[database]
     command = ["train", "b", *(write(name, text) for name, text in files.items()), *options]
     cli(*command)
-    base = db.base("b")
+    base = db.set_cutoffs("b")  # the proteome has only remote homologues
     assert base.info.instances == len(classes)
     lineage = base.scheme.closure(classes[0])
     assert {base.scheme[each].name for each in lineage} - {""} == names
