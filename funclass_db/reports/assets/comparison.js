@@ -1,6 +1,6 @@
 // Several samples side by side: which classes are compared, and by which measure.
 
-const FEWEST_TELLING_CLASSES = 6;
+const FEWEST_TELLING_CLASSES = 10;
 const EVERY_DEPTH = "all";
 const MOST_SAMPLES_BESIDE_DIFFERENCES = 4;
 

@@ -112,7 +112,7 @@ function differencesTable(ranked, sides, format, { open, zoom, onsort }) {
     number(
       "Ratio",
       (row) => row.ratio,
-      ({ ratio }) => (ratio === Infinity ? "∞" : d3.format(".2~r")(ratio)),
+      ({ ratio }) => (ratio === Infinity ? "∞" : d3.format(".3~r")(ratio)),
     ),
     ...(isTestable(sides) ? ["p", "q"].map(chance) : []),
   ];
