@@ -6,12 +6,15 @@ from . import models
 from .base import Base
 from .database import Database
 from .errors import FunclassError
-from .records import PathLike
-from .results import Decision, Prediction
+from .records import Decision, PathLike
+from .results import Prediction
 from .run import Run
+from .training.merging.conflicts import Conflict, ConflictError
 
 __all__ = [
     "Base",
+    "Conflict",
+    "ConflictError",
     "Database",
     "Decision",
     "FunclassError",

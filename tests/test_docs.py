@@ -19,6 +19,7 @@ from funclass_db.classify.past_predictions import Filters
 from funclass_db.compaction.compact import CompactionOptions
 from funclass_db.evaluation.options import EvaluationOptions
 from funclass_db.settings import Choices
+from funclass_db.training.request import TrainOptions
 from funclass_db.words import Words
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "schema/README.md"])
@@ -101,6 +102,7 @@ def test_help_gives_every_argument_of_every_public_member():
         "Database.compact": CompactionOptions,
         "Database.evaluate": EvaluationOptions,
         "Database.predictions": Filters,
+        "Database.train": TrainOptions,
     }
     missing = []
     for name, member in public_members():
