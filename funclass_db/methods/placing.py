@@ -46,7 +46,7 @@ class _Placer:
         support = next(iter(supported.values()), support)
         if not support:
             return call
-        is_partial = is_fragment(support[0]) and not any(map(is_whole_match, support))
+        is_partial = is_fragment(query, support[0]) and not any(map(is_whole_match, support))
         return call._replace(partial=is_partial, best_hit=as_best_hit(support[0]))
 
     def _support(self, class_id: str, hits: Sequence[Hit]) -> list[Hit]:

@@ -125,6 +125,12 @@ def test_a_fragment_is_called_and_marked_but_the_same_stretch_in_another_protein
     assert shared.verdict.scores["Family 9"] < alone.verdict.scores["Family 9"]
 
 
+def test_a_shorter_remote_protein_with_its_own_start_is_no_fragment(base):
+    shorter = like("Family 9", "short", 0.45)[100:]
+    calls = (outcome(base, start + shorter, min_confidence=0.02).calls for start in "MA")
+    assert [each[0].partial for each in calls] == [False, True]
+
+
 def test_given_hits_are_judged_by_region_too(base, tmp_path):
     def row(subject, start, length):
         return ["q", subject, 70, length, 30, 0, start, start + length - 1, 1, length, 1e-50, 190]

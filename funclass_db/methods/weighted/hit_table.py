@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from ...evidence.base_view import BaseView
-from ...evidence.homology import SIGNIFICANT, WHOLE_QUERY, WHOLE_SUBJECT
+from ...evidence.homology import REMOTE, SIGNIFICANT, WHOLE_QUERY, WHOLE_SUBJECT
 from ...records import Entry
 from .arrays import Flags, Floats, Ints, padded, pick
 from .base_arrays import BaseArrays
@@ -16,8 +16,6 @@ from .hit_labels import HitLabels
 MAX_HITS = 32
 PROFILE_HITS = 16
 """How many of a query's hits have their annotation read."""
-REMOTE = 0.5
-"""Below this identity, a protein that starts with a methionine is taken to be complete."""
 HALF_TRUST = 10.0
 """The strength at which a best hit is trusted by half."""
 
