@@ -9,31 +9,36 @@ import argparse
 import random
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import funclass_db
 from funclass_db.formats.files.source import open_source
-from funclass_db.formats.genes.reader import open_queries
-from funclass_db.formats.genes.transcripts import Search
 from funclass_db.formats.genomes.reader import genome_contigs
 from funclass_db.formats.sequences.reader import read_sequences
 from funclass_db.formats.sequences.translation import reverse_complement
-from funclass_db.records import GeneLocation, Hit, SequenceRecord
+from funclass_db.records import GeneLocation
 
 FLANK = 60
+Stop = tuple[str, int, int]
 
 
-def calls(base: funclass_db.Base, records: Iterable[SequenceRecord]) -> dict[str, set[str]]:
-    """Of the proteins that have any."""
+def calls(run: funclass_db.Run, names: Mapping[Stop, str] | None = None) -> dict[str, set[str]]:
+    """Of the proteins that have any. A gene that ends at a stop in `names` takes that name."""
     found = defaultdict(set)
-    for each in base.classify({r.name: r.sequence for r in records if r.sequence}):
-        if each.class_id:
-            found[each.query].add(each.class_id)
+    for each in run.outcomes():
+        query = each.submission
+        name = (
+            names.get(stop_of(query.location), query.name)
+            if names and query.location
+            else query.name
+        )
+        for call in each.calls:
+            found[name].add(call.class_id)
     return dict(found)
 
 
-def stop_of(place: GeneLocation) -> tuple[str, int, int]:
+def stop_of(place: GeneLocation) -> Stop:
     """Two callers have found one gene if it ends at the same base."""
     return place.contig, place.strand, place.end if place.strand == 1 else place.start
 
@@ -50,7 +55,7 @@ def cut_out(contig: str, place: GeneLocation, frameshifts: int, draw: random.Ran
 
 
 def agreement(
-    base: funclass_db.Base, search: Search, genome: Path, frameshifts: Iterable[int] = (0, 1, 2)
+    base: funclass_db.Base, genome: Path, frameshifts: Iterable[int] = (0, 1, 2)
 ) -> dict[str, tuple[int, ...]]:
     """For each form of the DNA: the genes with the very same calls, those called from their
     protein, and those called only from the DNA.
@@ -58,21 +63,14 @@ def agreement(
     genes = [each for each in read_sequences(genome) if each.sequence and each.location]
     with open_source(genome) as source:
         contigs = {each.name: each.sequence for each in genome_contigs(source)}
-    expected, draw = calls(base, genes), random.Random(1)
+    expected, draw = calls(base.classify({g.name: g.sequence for g in genes})), random.Random(1)
     names = {stop_of(each.location): each.name for each in genes}
     found = {}
     for kind in ("genome", "metagenome"):
-        with open_queries(contigs.items(), dna=kind) as queries:
-            called = [each for each in queries.records if each.location]
-        found[f"contigs, as a {kind}"] = calls(
-            base, (r._replace(name=names.get(stop_of(r.location), r.name)) for r in called)
-        )
+        found[f"contigs, as a {kind}"] = calls(base.classify(contigs, dna=kind), names)
     for shifts in frameshifts:
-        dna = [
-            (g.name, cut_out(contigs[g.location.contig], g.location, shifts, draw)) for g in genes
-        ]
-        with open_queries(dna, search=search) as queries:
-            found[f"genes in any frame, {shifts} frameshifts"] = calls(base, queries.records)
+        dna = {g.name: cut_out(contigs[g.location.contig], g.location, shifts, draw) for g in genes}
+        found[f"genes in any frame, {shifts} frameshifts"] = calls(base.classify(dna))
     return {
         form: (
             sum(got.get(name) == classes for name, classes in expected.items()),
@@ -81,13 +79,6 @@ def agreement(
         )
         for form, got in found.items()
     }
-
-
-def search_of(db: funclass_db.Database) -> Search:
-    def search(proteins: Sequence[str]) -> list[tuple[Hit, ...]]:
-        return [hits for _, hits in db.search(dict(enumerate(proteins)))]
-
-    return search
 
 
 def main() -> None:
@@ -99,7 +90,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, funclass_db.open(Path(folder, "dna.db")) as db:
         db.import_entries(*options.entries)
         base = db.train("base", source=options.source)
-        for form, (same, called, more) in agreement(base, search_of(db), options.genome).items():
+        for form, (same, called, more) in agreement(base, options.genome).items():
             print(f"{form}: {same} of {called} agree ({same / called:.1%}); {more} more are called")
 
 

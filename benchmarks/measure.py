@@ -15,6 +15,7 @@ class Usage(NamedTuple):
     seconds: float
     peak_bytes: int
     """The largest resident size of any one process, mapped files included."""
+    cpu_seconds: float = 0
 
 
 # A child's peak starts at its parent's size, so a small process in between does the measuring.
@@ -22,7 +23,8 @@ _MEASURER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 code = subprocess.call(sys.argv[1:], stdout=sys.stderr)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_maxrss, used.ru_utime + used.ru_stime)
 sys.exit(code)
 """
 
@@ -42,8 +44,9 @@ def run(command: Command, environment: Mapping[str, str] | None = None, repeats:
         )
         if done.returncode:
             raise SystemExit(f"{' '.join(arguments)} failed:\n{done.stderr[-2000:]}")
-        seconds, peak = done.stdout.split()
-        usages.append(Usage(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024)))
+        seconds, peak, cpu = done.stdout.split()
+        peak_bytes = int(peak) * (1 if sys.platform == "darwin" else 1024)
+        usages.append(Usage(float(seconds), peak_bytes, float(cpu)))
     return min(usages)
 
 

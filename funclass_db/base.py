@@ -196,12 +196,12 @@ class Base:
         `files`, `folder`, `size`, `reading`: as for `funclass_db.split`.
         `snapshot`, `sensitive`: as they will be given to `classify`.
         """
-        from .classify.splitting import split_samples
+        from .classify.shards import split_fasta
         from .evidence.base_view import BaseView
 
         reference, threads = Reference(self._store, snapshot), reading.get("threads")
         view = BaseView(self._content, reference, sensitive=sensitive, threads=threads)
-        return split_samples(files, folder, size, view.search, **reading)
+        return split_fasta(files, folder, size, view.search, **reading)
 
     def export(self, output: PathLike | TextIO, format: str | None = None) -> None:
         """Write this version to `output`, a file or a stream.

@@ -120,7 +120,7 @@ class Database:
     ) -> Iterator[tuple[str, tuple[Hit, ...]]]:
         """Each query's name and its hits in the reference, best first. Nothing is stored.
 
-        `sequences`: a file, SeqRecords, or a dict by name.
+        `sequences`: a file, SeqRecords, or a dict by name. Any DNA will do.
         `sensitive`: search harder for remote homologues.
         `threads`: the cores to use; all by default.
         """
@@ -393,6 +393,7 @@ class Database:
         `run`: a run's number.
         `base`: a base, or one version as "riley@3".
         `version`: a version's number.
+        `sample`: a sample's name.
         `query`: a query's name.
         `sequence`: a protein's residues, whatever it was named.
         `class_id`: a class, with all its descendants.
@@ -443,7 +444,7 @@ class Database:
         """Make a curator's decisions on the calls of a `run` the next version of its base.
 
         `decisions`: a table with the columns "query" and "decision", and perhaps "class", "start",
-            "end" and "note"; or `Decision` records.
+            "end", "note" and "sample"; or `Decision` records.
         `message`: a note for the log.
         """
         from .training.review import apply_decisions
@@ -465,9 +466,9 @@ class Database:
     def gather(self, *side_files: PathLike) -> Run:
         """Store every run of the `side_files`, in order, as one run.
 
-        Gathering them again adds nothing.
+        Samples of one name, such as the shards of a file, are joined. Gathering them again adds nothing.
         """
-        from .classify.shards import gather
+        from .classify.gathering import gather
 
         return Run(self._store, gather(self._store, side_files), side_files)
 

@@ -158,6 +158,8 @@ class Decision(NamedTuple):
     end: int | None = None
     """Where the class lies. They become the label's region, unless they are the call's own."""
     note: str = ""
+    sample: str = ""
+    """Needed where several samples have a query of this name."""
 
 
 class Instance(NamedTuple):

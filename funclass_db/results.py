@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .records import ClassScores, GeneLocation, Hit, Region
+from .records import Decision as Decision
 from .scheme import Scheme
 from .settings import Settings
 
@@ -211,16 +212,6 @@ class RunInfo(NamedTuple):
     started: str
     finished: str | None
     """UTC; None while the run is going on, or after it was interrupted."""
-
-
-class Decision(NamedTuple):
-    """`decision` is `accept`, `none` (it has no class), a class, `new:` and a class, or empty."""
-
-    query: str
-    decision: str
-    class_id: str | None = None
-    """The call that `accept` means; None for all the query's calls."""
-    line: int = 0
 
 
 class ClassCount(NamedTuple):

@@ -22,22 +22,22 @@ def run_html(run: RunInfo, predictions: Iterable[Prediction]) -> str:
     counts = f"{run.called:,} of {run.queries:,} proteins classified"
     shown = list(islice(predictions, _SHOWN_ROWS + 1))
     rows = ([getattr(each, column) for column in _RUN_COLUMNS] for each in shown[:_SHOWN_ROWS])
-    table = _table(_RUN_COLUMNS, rows) if shown else ""
+    table = table_html(_RUN_COLUMNS, rows) if shown else ""
     more = "<p>… <code>to_pandas()</code> gives every row and column.</p>" * (
         len(shown) > _SHOWN_ROWS
     )
     state = counts if run.finished else "unfinished"
-    return f"<p><b>{_text(title)}</b>; {state}</p>{table}{more}"
+    return f"<p><b>{text_html(title)}</b>; {state}</p>{table}{more}"
 
 
 def explanation_html(why: "Explanation") -> str:
-    parts = [f"<p><b>{_text(why.query)}</b> {_text(why.description)}</p>"]
-    parts.append(f"<p>{_text(why.summary)}</p>")
+    parts = [f"<p><b>{text_html(why.query)}</b> {text_html(why.description)}</p>"]
+    parts.append(f"<p>{text_html(why.summary)}</p>")
     if why.tracks:
         lines = "".join(_track(each, why.length) for each in why.tracks)
         parts.append(f"<table><tr><th></th><th></th><th>1-{why.length}</th></tr>{lines}</table>")
     for title, records in why.tables.items():
-        parts.append(f"<p><b>{_text(title)}</b></p>{_table(*columns_and_rows(records))}")
+        parts.append(f"<p><b>{text_html(title)}</b></p>{table_html(*columns_and_rows(records))}")
     return "".join(parts)
 
 
@@ -49,13 +49,13 @@ def _track(track: "Track", length: int) -> str:
         for each in track.regions
     )
     line = f'<div style="position:relative;width:24em;height:.8em;background:#8882">{bars}</div>'
-    title = _text(full_title(track.id, track.name))
+    title = text_html(full_title(track.id, track.name))
     return f"<tr><td>{track.kind}</td><td>{title}</td><td>{line}</td></tr>"
 
 
-def _table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
-    head = "".join(f"<th>{_text(each)}</th>" for each in columns)
-    body = ("".join(f"<td>{_text(each)}</td>" for each in row) for row in rows)
+def table_html(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    head = "".join(f"<th>{text_html(each)}</th>" for each in columns)
+    body = ("".join(f"<td>{text_html(each)}</td>" for each in row) for row in rows)
     # The classes keep a notebook from reading text between dollar signs as mathematics.
     return (
         '<table class="tex2jax_ignore mathjax_ignore">'
@@ -63,5 +63,5 @@ def _table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     )
 
 
-def _text(value: object) -> str:
+def text_html(value: object) -> str:
     return escape(cell_text(value))

@@ -69,6 +69,12 @@ class Inputs:
     def paths(self) -> list[PathLike]:
         return [*self.given, *(path for each in self.samples for path in each.paths)]
 
+    def files(self) -> list[tuple[str | None, str]]:
+        """Each file that is read, after its sample; a sheet or a table for all is of none."""
+        own = {os.fspath(path): each.sample.name for each in self.samples for path in each.paths}
+        paths = dict.fromkeys(os.fspath(each) for each in self.paths if not Path(each).is_dir())
+        return [(own.get(path), path) for path in paths]
+
     def __str__(self) -> str:
         more = len(self.given) - _FILES_NAMED
         if len(self.samples) > 1 and more > 1:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from .. import progress, search
 from ..errors import InputError
 from ..records import Hit, digest_of
+from ..results import Sample
+from ..settings import Settings
 from ..store.content import Content
 from ..store.reference import Reference, StoredTargets
 from ..store.spool import spool
 from ..support.batching import batched
-from .inputs import Sequences, add_sequences
+from .inputs import SequenceReader
+from .samples import UNNAMED, Inputs, SampleInput, Sequences
 
 BATCH = 2000
 
@@ -42,8 +45,9 @@ def _search(
     targets: StoredTargets, sequences: "Sequences", sensitive: bool, threads: int | None
 ) -> Iterator[tuple[str, tuple[Hit, ...]]]:
     with spool() as queries:
-        add_sequences(queries, sequences)
         searcher = search.Searcher(targets, sensitive=sensitive, threads=threads)
+        given = Inputs([SampleInput(Sample(UNNAMED), sequences)], [])
+        SequenceReader(queries, Settings(), searcher.search, threads).read(given)
         for done, batch in enumerate(batched(queries, BATCH)):
             progress.report("Searching", done * BATCH, queries.count)
             for query in batch:

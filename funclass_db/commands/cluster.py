@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..settings import Reading
 from .app import Sensitive, Threads, command, database
 from .classify import Abundance, Contigs, Dna, GeneticCode, SampleName, summarise
-from .terminal import counted, say
+from .terminal import counted, say, show
 
 
 @command()
@@ -33,6 +33,9 @@ def split(
     ] = None,
     sensitive: Sensitive = False,
     threads: Threads = None,
+    only_list: Annotated[
+        bool, typer.Option("--list", help="Only list the files that would be read, as JSON.")
+    ] = False,
 ) -> None:
     """Check the samples that `classify` would take, and cut their proteins into shards.
 
@@ -42,8 +45,13 @@ def split(
       funclass split samples.tsv shards --abundance counts.tsv
       funclass split transcripts.fna shards --base ec
     """
-    from ..classify.splitting import split_samples
+    from ..classify.samples import inputs_of
+    from ..classify.shards import split_fasta
 
+    if only_list:
+        inputs = inputs_of(files, contigs=contigs, abundance=abundance, name=sample)
+        show(("sample", "file"), inputs.files(), "json", None)
+        return
     options = locals()
     reading = {name: options[name] for name in Reading.__annotations__}
     if base is not None:
@@ -54,7 +62,7 @@ def split(
     elif sensitive or snapshot is not None:
         raise InputError("--snapshot and --sensitive are for the search, which needs --base")
     else:
-        shards = split_samples(files, folder, size, **reading)
+        shards = split_fasta(files, folder, size, **reading)
     say(f"Wrote {counted(len(shards), 'shard')} to {folder}.")
 
 

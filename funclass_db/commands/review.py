@@ -8,6 +8,7 @@ from ..base import Base
 from ..errors import InputError, NotFoundError
 from ..formats.output.tables import Rows, format_of, guarded
 from ..records import Decision
+from ..results import qualified
 from ..run import Run
 from ..scheme import full_title
 from .app import Message, Output, RunNumber, TableFormat, checked_output, command, database
@@ -77,8 +78,9 @@ def _ask(run: Run, base: Base, rows: "list[SheetRow]") -> list[Decision]:
         always=True,
     )
     answers: list[Decision] = []
-    for call in {(each.query, each.class_id): each for each in rows}.values():
-        query = f"{call.query} {call.description:.60}".strip()
+    for call in {(each.sample, each.query, each.class_id): each for each in rows}.values():
+        name = qualified(call.sample, call.query) if run.samples[1:] else call.query
+        query = f"{name} {call.description:.60}".strip()
         confidence = f"{call.confidence}{'' if call.called else ', a near miss'}"
         question = f"{query}: {full_title(call.class_id, call.name)} ({confidence}) >"
         while True:
@@ -86,13 +88,13 @@ def _ask(run: Run, base: Base, rows: "list[SheetRow]") -> list[Decision]:
             if answer is None or answer.lower() == "q":
                 return answers
             if answer == "?":
-                show_explanation(run, call.query, "table")
+                show_explanation(run, name, "table")
                 continue
             try:
                 check_decision(answer, base.scheme)
             except NotFoundError as error:
                 say(str(error), style="yellow", always=True)
                 continue
-            answers.append(Decision(call.query, answer, call.class_id))
+            answers.append(Decision(call.query, answer, call.class_id, sample=call.sample))
             break
     return answers

@@ -255,7 +255,8 @@ def export(
 ) -> None:
     """Write a run's calls, or a base, to a file.
 
-    A base goes out as the paper's text (--format text) or as a database of its own (--format db).
+    A base goes out as a database with all that its calls depend on (--format db), without the
+    reference (small), as FASTA (fasta) or as the paper's text (text).
 
     \b
     Examples:

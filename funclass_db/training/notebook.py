@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..classify.notebook import _table, _text
+from ..classify.notebook import table_html, text_html
 from ..results import ClassCount
 from ..scheme import full_title
 from ..store.versions import VersionInfo
@@ -21,9 +21,9 @@ def base_html(version: VersionInfo, counts: Sequence[ClassCount]) -> str:
     made = ", ".join(filter(None, [version.origin, version.author, f"{version.created} UTC"]))
     rows = ((full_title(each.class_id, each.name), each.total, each.direct) for each in shown)
     parts = [
-        f"<p><b>{_text(' '.join([str(version), *version.tags]))}</b>; {held}</p>",
-        f"<p>{_text(': '.join(filter(None, [made, version.message])))}</p>",
-        _table(("class", "total", "direct"), rows) if shown else "",
+        f"<p><b>{text_html(' '.join([str(version), *version.tags]))}</b>; {held}</p>",
+        f"<p>{text_html(': '.join(filter(None, [made, version.message])))}</p>",
+        table_html(("class", "total", "direct"), rows) if shown else "",
     ]
     if len(shown) < len(counts):
         parts.append(f"<p>… <code>class_counts()</code> gives all {len(counts):,} classes.</p>")

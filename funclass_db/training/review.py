@@ -1,17 +1,15 @@
 """The curator's loop: decisions on a run's calls become the base's next version."""
 
-import heapq
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import starmap
 
 from ..errors import InputError, NotFoundError
 from ..formats.schemes.class_resolver import find_class
 from ..records import Decision, Entry, LabelRow, PathLike, Region
 from ..reference.identifiers import identify
-from ..results import Call, Outcome, Prediction, RunInfo, Submission
+from ..results import Call, Outcome, RunInfo, Submission, qualified, sample_key
 from ..scheme import Scheme
-from ..store import outcomes, predictions, runs, versions
+from ..store import outcomes, runs, versions
 from ..store.committing import Committed, Draft, commit, newest_of
 from ..store.connection import Store
 from ..store.content import Content
@@ -25,11 +23,6 @@ from .training_set import TrainingSet
 
 _ACCEPT = {"accept", "ok", "yes"}  # no single letters: they are classes in schemes such as COG
 _NEW = "new:"
-
-
-def least_certain(store: Store, run: RunInfo, count: int) -> list[Prediction]:
-    called = predictions.predictions(store, run, confidence=(0, 1))
-    return heapq.nsmallest(count, called, key=lambda each: each.confidence or 0)
 
 
 def label_meant(decision: str, scheme: Scheme) -> str:
@@ -51,7 +44,7 @@ def apply_decisions(
     path: PathLike | None,
     message: str,
 ) -> Committed:
-    given = list(starmap(Decision, decisions))
+    given = list(decisions)
     classified = Content(store, runs.version_of(store, run))
 
     def plan(head: Content | None, reference: Reference) -> Draft:
@@ -84,10 +77,10 @@ class _Review:
     def training_set(self, decisions: Iterable[Decision]) -> TrainingSet:
         rows, own, corrected = [], {}, set()
         for each in (each for each in decisions if each.decision.strip()):
-            outcome = outcomes.outcome(self._head.store, self._run.number, each.query)
-            if outcome is None:
-                raise self._error(f"run {self._run.number} has no query '{each.query}'", each)
-            protein = _protein(outcome.submission, self._run, self._head, self._reference)
+            outcome = self._outcome(each)
+            query = outcome.submission
+            name = f"{query.name}.{sample_key(query.sample)}" if self._ids_repeat else query.name
+            protein = _protein(query, name, self._run, self._head, self._reference)
             if isinstance(protein, Entry):
                 own[protein.accession] = protein
             keys = (protein if isinstance(protein, str) else protein.accession,)
@@ -107,9 +100,27 @@ class _Review:
     def is_moved_but_undecided(self, decision: Decision) -> bool:
         if decision.decision.strip() or decision.start is None:
             return False
-        outcome = outcomes.outcome(self._head.store, self._run.number, decision.query)
-        calls = self._calls(decision, outcome) if outcome else []
+        try:
+            calls = self._calls(decision, self._outcome(decision))
+        except InputError:
+            calls = []
         return not any((decision.start, decision.end) in call.regions for call in calls)
+
+    @cached_property
+    def _ids_repeat(self) -> bool:
+        return outcomes.names_repeat(self._head.store, self._run.number)
+
+    def _outcome(self, decision: Decision) -> Outcome:
+        name = decision.query
+        if decision.sample and self._ids_repeat:
+            name = qualified(decision.sample, name)
+        try:
+            found = outcomes.outcome(self._head.store, self._run.number, name)
+        except InputError as error:
+            raise self._error(error.cause, decision) from None
+        if found is None:
+            raise self._error(f"run {self._run.number} has no query '{name}'", decision)
+        return found
 
     def _calls(self, decision: Decision, outcome: Outcome) -> list[Call]:
         """Those that the decision is about."""
@@ -154,8 +165,13 @@ class _Review:
         return InputError(cause, self._path, decision.line)
 
 
-def _protein(query: Submission, run: RunInfo, head: Content, reference: Reference) -> str | Entry:
-    """The key of the cached entry or instance that the query is, or else a new own protein."""
+def _protein(
+    query: Submission, name: str, run: RunInfo, head: Content, reference: Reference
+) -> str | Entry:
+    """The key of the cached entry or instance that the query is, or else a new own protein.
+
+    That takes the `name`, which no other query of the run has.
+    """
     if query.accession:
         return query.accession
     named = identify(reference, [(query.name,)], genes=False)[(query.name,)]
@@ -168,8 +184,8 @@ def _protein(query: Submission, run: RunInfo, head: Content, reference: Referenc
     if len(identical := trained or cached) == 1:
         return identical[0]
     # Another genome's `gene1` must not take the place of the base's own.
-    taken = named or head.instances([query.name])
-    name = f"{query.name}.run{run.number}" if taken else query.name
+    if (named and name == query.name) or head.instances([name]):
+        name = f"{name}.run{run.number}"
     domains = query.domains or ()
     return Entry(
         name, name=query.description, interpro=domains, sequence=query.sequence, private=True

@@ -47,6 +47,7 @@ class SheetRow(NamedTuple):
     subject_coverage: float | None
     near_misses: tuple[str, ...]
     """The query's other classes that came near a call, with their confidences."""
+    sample: str
 
 
 COLUMNS = tuple("class" if each == "class_id" else each for each in SheetRow._fields)
@@ -72,7 +73,7 @@ def sheet_rows(store: Store, run: RunInfo, count: int) -> list[SheetRow]:
                 run.number, query.name, call.class_id, call.name, call.confidence,
                 hit.subject, hit.identity, "", "", region and region.start, region and region.end,
                 bool(outcome.calls), query.description, call.hit_name,
-                hit.query_coverage, hit.subject_coverage, rivals,
+                hit.query_coverage, hit.subject_coverage, rivals, query.sample,
             )  # fmt: skip
             rows.append(row)
     return rows
@@ -118,7 +119,8 @@ def read_decisions(path: PathLike, run: RunInfo) -> Iterator[Decision]:
                 continue
             decision, call = typed.checked(row["decision"], line), row.get("class") or None
             start, end = (_position(each, source, line) for each in cells)
-            yield Decision(row["query"], decision, call, line, start, end, row.get("note", ""))
+            note, sample = row.get("note", ""), row.get("sample", "")
+            yield Decision(row["query"], decision, call, line, start, end, note, sample)
 
 
 def _position(cell: str, source: Source, line: int) -> int | None:

@@ -8,6 +8,7 @@ from support import scores_of, write
 
 import funclass_db
 from funclass_db import FunclassError
+from funclass_db.classify import pipeline
 
 ROOT, ORGANELLE, NUCLEUS, NUCLEOLUS = "GO:0005575", "GO:0043231", "GO:0005634", "GO:0005730"
 CYTOSOL, HOST_NUCLEUS, WALL, SPORE = "GO:0005829", "GO:0042025", "GO:0009277", "GO:0042763"
@@ -150,3 +151,24 @@ def test_every_shard_takes_the_taxon_of_the_whole_file(db, tmp_path):
     gathered = db.gather(*sides)
     assert gathered.info.settings.taxon == "Bacteria"
     assert scores_of(gathered) == scores_of(db.base("go").classify(fasta))
+
+
+def test_each_sample_has_its_own_taxon(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipeline, "BATCH", 40)  # so that batches hold parts of two samples
+    genes = {"b": bacterium(), "mixed": relatives("Y", 1) | relatives("B", 50)}
+    genes["told"] = relatives("Y", 5)
+    files = {
+        name: write(tmp_path / f"{name}.faa", *(f">{k}\n{s}" for k, s in own.items()))
+        for name, own in genes.items()
+    }
+    taxa = "", "", "d__Archaea;p__Unheardof"
+    sheet = write(tmp_path / "s.tsv", ["file", "taxon"], *zip(files.values(), taxa, strict=True))
+    run = db.base("go").classify(sheet)
+    assert [each.taxon for each in run.samples] == ["Bacteria", "", "Archaea"]
+    for name, file in files.items():
+        alone = db.base("go").classify(file, taxon="Archaea" if name == "told" else "")
+        assert list(run.sample(name).outcomes()) == list(alone.outcomes())
+    assert db.reclassify(run.number).samples == run.samples
+    assert {each.taxon for each in db.reclassify(run.number, taxon="none").samples} == {"none"}
+    with pytest.raises(FunclassError, match=r"s.tsv, line 2: .* did you mean 'Bacteria'"):
+        db.base("go").classify(write(sheet, ["file", "taxon"], [files["b"], "Bakteria"]))

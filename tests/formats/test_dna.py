@@ -53,7 +53,7 @@ def test_calls_from_dna_agree_with_calls_from_proteins(db):
     entries = [each for each in read_entries(MYCOPLASMA) if len(each.sequence) > 70]
     names = {each.accession: each.name.partition(" (")[0] for each in entries}
     base = db.train("b", {key: name for key, name in names.items() if "Unchar" not in name})
-    found = benchmark["agreement"](base, benchmark["search_of"](db), LEPTOSPIRA, frameshifts=[0])
+    found = benchmark["agreement"](base, LEPTOSPIRA, frameshifts=[0])
     assert len(found) == 3
     for form, (same, called, _) in found.items():
         assert called >= 20
@@ -311,7 +311,7 @@ def test_a_gff3_takes_its_contigs_from_another_file(tmp_path):
     gff, contigs = saved(tmp_path, rows, "a.gff"), saved(tmp_path, ">other\nAC\n" + fasta, "a.fna")
     assert read(gff, contigs=contigs) == read(saved(tmp_path, GFF))
     for path, other, message in [
-        (gff, None, "give the FASTA of its contigs"),
+        (gff, None, "give its FASTA with --contigs"),
         (gff, QUERIES, "has no contig 'contig1'"),
         (gff, gff, "must be given as FASTA"),
         (saved(tmp_path, GFF), contigs, "its own ##FASTA"),

@@ -140,3 +140,12 @@ def test_its_calls_keep_their_hits_and_have_no_place(old):
     with closing(sqlite3.connect(old.path)) as file:
         sql = "SELECT best_hit, identity, start FROM predictions WHERE run = 1 AND position = 1"
         assert file.execute(sql).fetchall() == [("P47647", first.identity, None)]
+
+
+def test_each_of_its_runs_is_one_sample(old):
+    for info in old.runs():
+        [sample] = old.run(info.number).samples
+        assert (sample.queries, sample.called) == (info.queries, info.called)
+    run = old.run(1)
+    assert {each.sample for each in run} == {run.info.source.partition(".")[0]}
+    assert run.matrix().columns[0].classified == run.info.called

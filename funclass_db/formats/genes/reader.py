@@ -33,7 +33,10 @@ _TOLD = {
 }
 DNA_KINDS = tuple(_TOLD)
 _ONLY_FOR_GFF = "separate contigs go only with a GFF3 file"
-_NEEDS_HITS = "these are no genes in frame, so their frames need the built-in search or blastx hits"
+_NEEDS_HITS = (
+    "these are no genes in frame, so their frames need the built-in search or blastx hits."
+    " Give no other hits; or, to split them, give --base"
+)
 
 
 class Queries(NamedTuple):

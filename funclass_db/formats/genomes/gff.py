@@ -31,7 +31,7 @@ def gff_proteins(source: Source, code: int | None, fasta: PathLike | None) -> Pr
             raise source.error("the GFF3 has its own ##FASTA section, so give no other FASTA")
         contigs = _separate_contigs(fasta, coding)
     if coding and not contigs:
-        raise source.error("the GFF3 has no ##FASTA section; give the FASTA of its contigs too")
+        raise source.error("the GFF3 has no ##FASTA section; give its FASTA with --contigs")
     where = "the ##FASTA section" if fasta is None else str(fasta)
     genes = [(cds, _gene(cds, contigs, features, where)) for cds in coding]
     code = code or _inferred_code(genes, features)
