@@ -466,7 +466,8 @@ class Database:
     def gather(self, *side_files: PathLike) -> Run:
         """Store every run of the `side_files`, in order, as one run.
 
-        Samples of one name, such as the shards of a file, are joined. Gathering them again adds nothing.
+        Samples of one name, such as the shards of a file, are joined. Gathering them again adds
+        nothing.
         """
         from .classify.gathering import gather
 

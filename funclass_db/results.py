@@ -196,6 +196,17 @@ class Prediction(NamedTuple):
 PREDICTION_COLUMNS = ("query", "class", *Prediction._fields[2:])
 
 
+class Disagreement(NamedTuple):
+    """What a genome's file says of a gene, and so keeps, against what was called."""
+
+    query: str
+    qualifier: str
+    stated: str
+    called: str
+    confidence: float
+    sample: str = ""
+
+
 class RunInfo(NamedTuple):
     number: int
     base: str

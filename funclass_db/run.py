@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from .errors import InputError, NotFoundError
 from .records import PathLike
-from .results import ClassCount, Outcome, Prediction, RunInfo, Sample, count_classes
+from .results import ClassCount, Disagreement, Outcome, Prediction, RunInfo, Sample, count_classes
 from .scheme import Scheme
 from .store import outcomes, predictions, runs, snapshots, tallies
 from .store.connection import Store
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
     from .classify.explain import Explainer, Explanation
     from .classify.matrix import Matrix, StoredRun, Values
-    from .formats.output.gene_annotation import Disagreement
 
 
 class Run:
@@ -67,14 +66,17 @@ class Run:
         """In input order, each with its file, group, taxon, kind of DNA, code and counts."""
         return [self._only] if self._only else samples_of(self._store, self.number)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Sample]:
+        return {each.name: each for each in self.samples}
+
     def sample(self, name: str) -> "Run":
         """The sample with this `name`, as a run by itself: its `info` has the sample's counts."""
-        by_name = {each.name: each for each in self.samples}
-        if not (only := by_name.get(name)):
-            raise NotFoundError(f"sample in run {self.number} named", name, by_name)
+        if not (only := self._by_name.get(name)):
+            raise NotFoundError(f"sample in run {self.number} named", name, self._by_name)
         info = self.info._replace(queries=only.queries, called=only.called)
         info = info._replace(settings=info.settings.shared_by([only]))
-        if self.samples[1:]:
+        if len(self.samples) > 1:
             info = info._replace(source=Path(only.file).name or name)
         part = Run(self._store, info, self._protected)
         part._whole, part._only = self._whole or self, only
@@ -184,7 +186,7 @@ class Run:
         slim: PathLike | None = None,
         genome: PathLike | None = None,
         taxon_id: int | None = None,
-    ) -> list["Disagreement"]:
+    ) -> list[Disagreement]:
         """Write the calls to `output`, a stream or a file; or files, if it holds "{sample}".
 
         For an annotated genome, it returns where the calls disagree with what the file says.

@@ -1,27 +1,25 @@
 """A stored run out to a file or a stream, in any format."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
-from ..errors import InputError, NotFoundError
+from ..errors import InputError
 from ..formats.entries.identifiers import INTERPRO_ID
 from ..formats.output import annotations, regions
-from ..formats.output.tables import TABLE_FORMATS, format_of, save_table, write_table
+from ..formats.output.tables import TABLE_FORMATS, save_table, write_table
 from ..methods.calling import calls, threshold
 from ..progress import log
 from ..records import PathLike
 from ..results import (
     PREDICTION_COLUMNS,
     Call,
+    Disagreement,
     Outcome,
     Prediction,
     RunInfo,
     Sample,
     qualified,
-    sample_key,
 )
 from ..scheme import Scheme
 from ..store import outcomes, predictions, snapshots
@@ -29,123 +27,22 @@ from ..store.connection import Store
 from ..store.reference import Reference
 from ..store.samples import samples_of
 from ..support.batching import batched
-from ..support.files import as_path, check_output, text_file
+from ..support.files import as_path, text_file
 from ..support.ranges import capped_by_range
+from .export_request import (
+    GENOME_AS,
+    check_request,
+    genome_of,
+    is_for_each_sample,
+    output_of,
+    refuse_unused,
+    slim_terms,
+)
 from .matrix import StoredRun, class_matrix
 
-if TYPE_CHECKING:
-    from ..formats.output.gene_annotation import Disagreement
-
-_GENOMES = "genome", "genbank", "embl"
-FORMATS = (*TABLE_FORMATS, *annotations.WRITERS, *regions.WRITERS, *_GENOMES, "biom")
-EACH_SAMPLE = "{sample}"
-"""In the name of an output: a file for each sample."""
 _OF_RUN = slice(PREDICTION_COLUMNS.index("run"), PREDICTION_COLUMNS.index("date") + 1)
 COLUMNS = PREDICTION_COLUMNS[: _OF_RUN.start] + PREDICTION_COLUMNS[_OF_RUN.stop :]
 """One run's output says nothing of the run, so the same calls make the same file."""
-
-_GENOME_GFF3 = "genome as gff3"
-_BY_EXTENSION = {"faa": "fasta", "gff": "gff3", **dict.fromkeys(("gb", "gbk", "gbff"), "genbank")}
-_GENOME_AS = {"genome": None, "genbank": "genbank", "embl": "embl", _GENOME_GFF3: "gff3"}
-
-
-def output_of(sample: str, pattern: PathLike) -> Path:
-    return Path(os.fspath(pattern).replace(EACH_SAMPLE, sample_key(sample)))
-
-
-def is_for_each_sample(path: PathLike | None) -> bool:
-    return path is not None and EACH_SAMPLE in os.fspath(path)
-
-
-def genome_of(sample: Sample) -> str | None:
-    """Its file, if that was read as DNA or as a genome. Only those have a kind or a code."""
-    return sample.file if sample.dna or sample.genetic_code else None
-
-
-def check_request(
-    format: str | None,
-    path: PathLike | None,
-    scheme: Scheme,
-    genomes: Sequence[tuple[str, PathLike | None]],
-    *,
-    slim: PathLike | None = None,
-    taxon_id: int | None = None,
-    never: Sequence[PathLike | None] = (),
-) -> dict[str, str]:
-    """The format to write, by sample. Callers ask before a long run, so as to fail early.
-
-    `genomes` has each sample's name, and the file that calls may be written into.
-    """
-    is_apart = is_for_each_sample(path)
-    formats = {}
-    for name, genome in genomes:
-        chosen = formats[name] = _format_for(format, path, genome)
-        if chosen in _GENOME_AS and genomes[1:] and not is_apart:
-            advice = f"name the output as in -o 'annotated/{EACH_SAMPLE}.gbk', or choose a --sample"
-            raise InputError(f"each sample has a genome of its own: {advice}")
-        if chosen in _GENOME_AS:
-            _check_genome(genome, chosen)
-        if path and is_apart and (own := output_of(name, path)).parent.exists():
-            check_output(own, never=tuple(never))
-    for chosen in set(formats.values()):
-        _check_format(chosen, path, scheme)
-        refuse_unused(chosen, None, taxon_id)
-        if chosen == "biom" and slim:
-            raise InputError("--slim does not apply to the format biom")
-    if slim:
-        _slim_terms(slim, scheme)
-    return formats
-
-
-def _format_for(format: str | None, path: PathLike | None, genome: PathLike | None) -> str:
-    if format is not None and format not in FORMATS:
-        raise NotFoundError("format", format, FORMATS)
-    if format or not path:
-        return format or "tsv"
-    extension = format_of(path, [*FORMATS, *_BY_EXTENSION])
-    format = _BY_EXTENSION.get(extension, extension)
-    return _GENOME_GFF3 if format == "gff3" and _is_genome(genome) else format
-
-
-def _check_format(format: str, path: PathLike | None, scheme: Scheme) -> None:
-    if format in annotations.NEEDS_GO and not all(key[:3] == "GO:" for key in scheme.classes):
-        raise InputError(f"the format {format} is for GO terms, and this base has other classes")
-    if format == "gaf" and any(each.branch not in annotations.ASPECTS for each in scheme):
-        raise InputError("a GAF needs each term's branch of GO; train with --scheme go-basic.obo")
-    if format == "xlsx" and not path:
-        raise InputError("a workbook needs a file: add -o FILE")
-
-
-def refuse_unused(format: str, genome: PathLike | None, taxon_id: int | None) -> None:
-    if genome is not None and format not in _GENOME_AS:
-        raise InputError(f"--genome applies to the format genome, not to {format}")
-    if taxon_id is not None and format != "gaf":
-        raise InputError(f"--taxon-id applies to the format gaf, not to {format}")
-
-
-def _is_genome(path: PathLike | None) -> bool:
-    try:
-        _check_genome(path, "genome")
-    except InputError:
-        return False
-    return True
-
-
-def _check_genome(genome: PathLike | None, format: str) -> None:
-    from ..formats.output.genome import genome_format
-
-    if not genome or not Path(genome).is_file():
-        cause = "an annotated genome needs the DNA, GenBank, EMBL or GFF3 file, by name"
-        raise InputError(f"is not there; {cause}" if genome else cause, genome)
-    genome_format(genome, _GENOME_AS[format])
-
-
-def _slim_terms(path: PathLike, scheme: Scheme) -> frozenset[str]:
-    from ..formats.schemes.reader import read_scheme
-
-    if not (terms := frozenset(each for each in read_scheme(path).classes if each in scheme)):
-        raise InputError("has no class of this base's scheme", path)
-    return terms
 
 
 def _with_interpro_ids(outcome: Outcome) -> Outcome:
@@ -188,11 +85,11 @@ class Exporter:
     taxon_id: int | None = None
 
     def __post_init__(self) -> None:
-        self._slim = _slim_terms(self.slim, self.scheme) if self.slim else None
+        self._slim = slim_terms(self.slim, self.scheme) if self.slim else None
 
     def write(
         self, output: PathLike | TextIO, format: str | None, inputs: Iterable[PathLike]
-    ) -> list["Disagreement"]:
+    ) -> list[Disagreement]:
         path = as_path(output)
         samples = [self.sample] if self.sample else samples_of(self.store, self.run.number)
         if self.genome and samples[1:]:
@@ -222,13 +119,13 @@ class Exporter:
         format: str,
         sample: Sample | None,
         never: tuple[PathLike | None, ...],
-    ) -> list["Disagreement"]:
+    ) -> list[Disagreement]:
         rows = (each[: _OF_RUN.start] + each[_OF_RUN.stop :] for each in self.predictions(sample))
         if (path := as_path(output)) and format in TABLE_FORMATS:
             save_table(COLUMNS, rows, path, format, never=never)
             return []
         with text_file(output, never=never) as out:
-            if format in _GENOME_AS:
+            if format in GENOME_AS:
                 assert sample
                 return self._annotate(out, format, sample)
             if format in TABLE_FORMATS:
@@ -308,7 +205,7 @@ class Exporter:
             hit_name=below[0].hit_name,
         )
 
-    def _annotate(self, out: TextIO, format: str, sample: Sample) -> list["Disagreement"]:
+    def _annotate(self, out: TextIO, format: str, sample: Sample) -> list[Disagreement]:
         from ..formats.output.genome import write_genome
 
         found = write_genome(
@@ -316,7 +213,7 @@ class Exporter:
             out,
             self._outcomes(sample, with_hits=True),  # hits tell a lab's own proteins from UniProt's
             self.scheme,
-            format=_GENOME_AS[format],
+            format=GENOME_AS[format],
             genetic_code=sample.genetic_code,
         )
         return [each._replace(sample=sample.name) for each in found]

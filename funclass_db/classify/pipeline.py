@@ -1,6 +1,6 @@
 """Queries through search, method and threshold into a stored run."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -23,12 +23,13 @@ from ..store.jobs import Job, job
 from ..store.reference import Reference
 from ..store.samples import rename_samples, sample_set, samples_of
 from ..store.signatures import copy_to_side_file
-from ..store.spool import spool
+from ..store.spool import Spool, spool
 from ..support.files import as_path
 from ..support.memory import few_collections
 from .classifier import Classifier
 from .domain_sources import opened, scan_ahead, with_profiles
-from .inputs import InputReader
+from .input_reader import InputReader
+from .resuming import BrokenRuns, state_of
 from .samples import Inputs, SampleInput
 from .taxon import WholeFile, checked_taxon, whole_file_of
 
@@ -75,22 +76,27 @@ def classify(
     taxa = _given_taxa(inputs.samples, settings, BaseView(content, reference))
     work = _Work(content, reference, settings.shared_by(()), library, how, snapshot)
     work.inputs = {each.sample.name: each for each in inputs.samples}
-    for read_with in (*work.states_of_broken_runs(inputs), (content, reference)):
+
+    def read(queries: Spool, state: tuple[Content, Reference]) -> tuple[_Given, InputReader]:
+        reader = InputReader(queries, settings, *state, fetch, how.threads)
+        samples, columns = reader.read(inputs)
+        samples = [each._replace(taxon=taxa[each.name]) for each in samples]
+        if not library:
+            _warn_of_unmapped_profiles(samples, work.inputs)
+        named = SampleSet(samples, columns)
+        return _Given(named, queries.submissions, queries.count, queries.digest), reader
+
+    may_reread = how.resume and not (how.side_file or content.store.read_only)
+    for run in work.broken_runs.of_transcripts(inputs, reference.number) if may_reread else ():
         with spool() as queries:
-            reader = InputReader(queries, settings, *read_with, fetch, how.threads)
-            samples, columns = reader.read(inputs)
-            samples = [each._replace(taxon=taxa[each.name]) for each in samples]
-            given = _Given(
-                SampleSet(samples, columns), queries.submissions, queries.count, queries.digest
-            )
-            if read_with[1] is reference:
-                work.reference = reader.reference
-                work.any_snapshot = snapshot is None and not reader.used_reference
-            elif not work.broken_run(content.store, given):
-                continue
-            _warn_of_unmapped_profiles(samples, work)
-            return work.run(given, str(inputs))
-    raise AssertionError("the last reading always runs")
+            given, _ = read(queries, state_of(content.store, run))
+            if work.broken_runs.newest(content.store, given.digest, given.samples.samples):
+                return work.run(given, str(inputs))
+    with spool() as queries:
+        given, reader = read(queries, (content, reference))
+        work.reference = reader.reference
+        work.any_snapshot = snapshot is None and not reader.used_reference
+        return work.run(given, str(inputs))
 
 
 def _given_taxa(given: Iterable[SampleInput], settings: Settings, view: BaseView) -> dict[str, str]:
@@ -107,13 +113,15 @@ def _given_taxa(given: Iterable[SampleInput], settings: Settings, view: BaseView
     return taxa
 
 
-def _warn_of_unmapped_profiles(samples: Iterable[Sample], work: "_Work") -> None:
+def _warn_of_unmapped_profiles(
+    samples: Iterable[Sample], inputs: Mapping[str, SampleInput]
+) -> None:
     for each in samples:
-        if each.member_databases == NO_MEMBER_DATABASE and not work.library:
+        if each.member_databases == NO_MEMBER_DATABASE:
             progress.log.warning(
                 "No profile in %s has a cached InterPro entry, so instances lack those domains."
                 " Add --profiles with the same library, or `funclass fetch pfam`",
-                work.inputs[each.name].interpro,
+                inputs[each.name].interpro,
             )
             return
 
@@ -176,17 +184,10 @@ class _Work:
     def run(self, given: _Given, source: str) -> tuple[Store, RunInfo]:
         store = self.content.store
         target = self._side_file(given.digest) or store
-        broken = self.broken_run(target, given) if self.how.resume else None
-        if broken:
-            message = "Resuming run %d of %s@%d after %d queries"
-            progress.log.info(message, broken.number, broken.base, broken.version, broken.queries)
-        elif self.how.resume:
-            progress.log.info(
-                "No unfinished run has these queries and settings, so a new one begins"
-            )
+        broken = self._broken_run(target, given) if self.how.resume else None
         with job(target) as work:
             if broken and target is store:  # as it began, whatever was trained or imported since
-                self.content, self.reference = self._state_of(broken)
+                self.content, self.reference = state_of(store, broken)
             elif self.any_snapshot:
                 self.reference = Reference(store)
             classifier = self._classifier(target, given, broken)
@@ -276,46 +277,17 @@ class _Work:
             path = Path(f"{store.path.stem}-run-{digest_of(named).hex()[:8]}.db")
         return None if path is None else Store(path)
 
-    def broken_run(self, target: Store, given: _Given) -> RunInfo | None:
-        """The newest unfinished run of this input. A taxon that is not given may be any."""
-        for run in reversed(runs.runs_of_input(target, given.digest)):
-            pairs = zip(given.samples.samples, samples_of(target, run.number), strict=False)
-            if self._may_resume(target, run) and all(a.taxon in ("", b.taxon) for a, b in pairs):
-                return run
+    @property
+    def broken_runs(self) -> BrokenRuns:
+        return BrokenRuns(self.content, self.settings, self.snapshot, self.how.any_version)
+
+    def _broken_run(self, target: Store, given: _Given) -> RunInfo | None:
+        if run := self.broken_runs.newest(target, given.digest, given.samples.samples):
+            message = "Resuming run %d of %s@%d after %d queries"
+            progress.log.info(message, run.number, run.base, run.version, run.queries)
+            return run
+        progress.log.info("No unfinished run has these queries and settings, so a new one begins")
         return None
-
-    def states_of_broken_runs(self, inputs: Inputs) -> list[tuple[Content, Reference]]:
-        """The search chooses the proteins of transcripts, so a run of them is resumed only by
-        reading them with the version and snapshot that it began with.
-        """
-        store = self.content.store
-        is_rereadable = all(each.sample.file for each in inputs.samples)
-        if not (self.how.resume and is_rereadable) or self.how.side_file or store.read_only:
-            return []
-        return [
-            self._state_of(run)
-            for run in reversed(runs.runs(store))
-            if self._may_resume(store, run)
-            and run.source == str(inputs)
-            and (run.version, run.snapshot) != (self.content.version.number, self.reference.number)
-            and any(each.dna == "transcripts" for each in samples_of(store, run.number))
-        ]
-
-    def _may_resume(self, target: Store, run: RunInfo) -> bool:
-        if run.finished or run.settings.shared_by(()) != self.settings:
-            return False
-        if target is not self.content.store:  # a side file holds one version and snapshot
-            return True
-        versions = self.content.line if self.how.any_version else [self.content.version.id]
-        return (
-            runs.version_of(target, run).id in versions
-            and run.base == self.content.version.base
-            and self.snapshot in (None, run.snapshot)
-        )
-
-    def _state_of(self, run: RunInfo) -> tuple[Content, Reference]:
-        store = self.content.store
-        return Content(store, runs.version_of(store, run)), Reference(store, run.snapshot)
 
 
 def _chosen(defaults: Settings, choices: Choices) -> Settings:

@@ -3,17 +3,18 @@
 import sys
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from ..formats.output.tables import save_table, write_table
 from ..methods.registry import METHODS
 from ..records import PathLike
-from ..results import Prediction
+from ..results import Disagreement, Prediction
 from ..run import Run
 from ..scheme import full_title
 from ..settings import Choices
+from ..support.files import stored_path
 from .app import (
     MinCoverage,
     MinIdentity,
@@ -29,9 +30,6 @@ from .app import (
 )
 from .bases import class_title
 from .terminal import clear_progress, counted, draw, is_quiet, say, wants_table
-
-if TYPE_CHECKING:
-    from ..formats.output.gene_annotation import Disagreement
 
 _SUMMARY_CLASSES = 12
 
@@ -182,7 +180,7 @@ def classify(
       funclass classify ec contigs.fna -o annotated.gbk
       funclass classify ec bins/ --abundance depth.tsv -o 'annotated/{sample}.gff3'
     """
-    from ..classify.export import check_request, refuse_unused
+    from ..classify.export_request import check_request, refuse_unused
     from ..classify.samples import inputs_of
 
     given: dict[str, Any] = {"hits": hits, "accessions": accessions, "interpro": interpro}
@@ -195,7 +193,7 @@ def classify(
         if wants_table(format, path):
             refuse_unused("table", None, taxon_id)
         else:
-            genomes = [(each.sample.name, each.sample.file) for each in inputs.samples]
+            genomes = [(each.sample.name, stored_path(each.sample.file)) for each in inputs.samples]
             check_request(
                 format, path, version.scheme, genomes, slim=slim, taxon_id=taxon_id, never=never
             )
@@ -248,7 +246,7 @@ def reclassify(
       funclass reclassify 1
       funclass reclassify 1 riley@published --accuracy high
     """
-    from ..classify.export import check_request, genome_of
+    from ..classify.export_request import check_request, genome_of
 
     path = run_output(output, profiles, side_file)
     changes = _given_settings(locals())
@@ -267,7 +265,7 @@ def reclassify(
 
 def run_output(output: Path | None, *inputs: PathLike | None) -> Path | None:
     """As `checked_output`. Files for each sample are checked once the samples are known."""
-    from ..classify.export import is_for_each_sample
+    from ..classify.export_request import is_for_each_sample
 
     return output if is_for_each_sample(output) else checked_output(output, *inputs)
 
@@ -280,13 +278,13 @@ def write_run(
     genome: str | None = None,
     taxon_id: int | None = None,
 ) -> None:
-    from ..classify.export import refuse_unused
+    from ..classify.export_request import refuse_unused
 
     if not wants_table(format, path):
         if not path:
             clear_progress()
         found = run.export(path or sys.stdout, format, slim=slim, genome=genome, taxon_id=taxon_id)
-        _list_disagreements(found, path)
+        _list_disagreements(run, found, path)
         return
     refuse_unused("table", genome, taxon_id)
     first, last = int(not run.samples[1:]), 8 if run.scheme.notation == "ontology" else 7
@@ -307,19 +305,21 @@ def write_run(
     draw(titles[first:last], (row[first:last] for row in rows))
 
 
-def _list_disagreements(found: "list[Disagreement]", path: Path | None) -> None:
+def _list_disagreements(run: Run, found: list[Disagreement], path: Path | None) -> None:
     """Beside each annotated genome; or on standard error, if that is no file."""
-    from ..classify.export import output_of
+    from ..classify.export_request import output_of
 
     by_sample = {name: list(own) for name, own in groupby(found, lambda each: each.sample)}
-    for name, own in by_sample.items():
-        if path and (genome := output_of(name, path)).is_file():
-            listed = Path(f"{genome}.disagreements.tsv")
-            save_table(own[0]._fields, own, listed, never=(database_path(),))
+    for sample in run.samples:
+        own, genome = by_sample.get(sample.name, []), path and output_of(sample.name, path)
+        listed = Path(f"{genome}.disagreements.tsv")
+        if not (genome and genome.is_file()):
+            if own:
+                clear_progress()
+                write_table(Disagreement._fields, own, "tsv", sys.stderr)
+        elif own or listed.is_file():  # an earlier export's list must not outlast it
+            save_table(Disagreement._fields, own, listed, never=(database_path(),))
             say(f"The disagreements are in {listed}.", always=True)
-        else:
-            clear_progress()
-            write_table(own[0]._fields, own, "tsv", sys.stderr)
 
 
 def _region(row: Prediction) -> str:

@@ -70,6 +70,13 @@ def printable(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
+def stored_path(name: str) -> str:
+    """The path that was made `printable`."""
+    if Path(name).exists():
+        return name
+    return re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: chr(0xDC00 + int(byte[1], 16)), name)
+
+
 def file_names(*paths: PathLike) -> str:
     """For the record of where something came from."""
     return printable(", ".join(Path(path).name for path in paths))

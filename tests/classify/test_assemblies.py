@@ -131,3 +131,9 @@ def test_blastx_hits_and_a_gff3_with_separate_contigs(base, cli):
     write("g.gff3", "##gff-version 3", "a\tx\tCDS\t3\t605\t.\t+\t0\tID=gene")
     cli("classify", "b", "g.gff3", "--contigs", "t.fna", *WORDS, "-o", "out.gff3")
     assert "ID=gene;" in Path("out.gff3").read_text()
+
+
+def test_a_file_whose_name_is_not_utf_8_is_annotated(base, cli):
+    name = shutil.copy("t.fna", os.fsdecode(b"caf\xe9.fna"))
+    cli("classify", "b", name, *WORDS, "--format", "genome", "-o", "out.gbk")
+    assert "CDS" in {each.type for each in next(SeqIO.parse("out.gbk", "genbank")).features}

@@ -127,7 +127,7 @@ def test_a_side_file_that_another_process_has_just_taken_is_refused(whole, db, m
     assert db.gather("side.db").info.base == "ec"
 
 
-def snakemake(**changes):
+def snakemake(*words, **changes):
     settings = {
         "db": "funclass.db",
         "base": "ec",
@@ -137,7 +137,7 @@ def snakemake(**changes):
         "funclass": shlex.join(FUNCLASS),
     }
     config = (f"{name}={value}" for name, value in (settings | changes).items())
-    command = [sys.executable, "-m", "snakemake", "--cores", "2", "--config", *config]
+    command = [sys.executable, "-m", "snakemake", *words, "--cores", "2", "--config", *config]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout + done.stderr
@@ -182,3 +182,16 @@ def test_snakemake_with_a_killed_job_equals_one_run(whole, db, cli, tmp_path):
     assert (tmp_path / "killed").exists()
     assert (tmp_path / "funclass-work/calls.tsv").read_text() == whole
     assert list(db.run(2).outcomes()) == list(db.run(1).outcomes())
+
+
+def test_the_workflow_takes_a_sheet_and_notices_a_change_to_its_files(whole, db, cli):
+    write("Snakefile", cli("workflow").out)
+    write("few.faa", ">" + QUERIES.read_text().split(">")[1])
+    write("sheet.tsv", "sample\tfile\tgroup", "a\tall.faa\tx", "b\tfew.faa\ty")
+    write("n.tsv", "id\ta\tb", f"{next(iter(db.run(1))).query}\t2\t5")
+    run = db.base("ec").classify("sheet.tsv", abundance="n.tsv", method="funclass")
+    settings = {"fasta": "sheet.tsv", "options": "--method funclass --abundance n.tsv"}
+    snakemake(**settings)
+    assert (db.run(3).samples, list(db.run(3).outcomes())) == (run.samples, list(run.outcomes()))
+    write("few.faa", ">other\nMKV")
+    assert "few.faa" in snakemake("--dry-run", **settings)

@@ -30,9 +30,20 @@ def amounts(path):
             "g2\t1\t9\t0\t3",
         ],
         ["Contig\ta Mean\tb Mean", "g1 flag=1\t1200\t0.5", "g2\t0\t3"],
+        ["b,gene,a", "NA,g0,NA", "0.5,g1,1200", "3,g2,0"],
         ["gene product a b", "g1 kinase 1200 0.5", "g2 ligase 0 3"],
     ],
-    ids=["plain", "Excel", "R", "write.csv", "pandas", "featureCounts", "CoverM", "spaces"],
+    ids=[
+        "plain",
+        "Excel",
+        "R",
+        "write.csv",
+        "pandas",
+        "featureCounts",
+        "CoverM",
+        "any order",
+        "spaces",
+    ],
 )
 def test_tables_of_abundances_agree(tmp_path, lines):
     found = amounts(write(tmp_path / "n", *lines))
@@ -50,7 +61,9 @@ def test_numbers_are_read_as_they_were_written(tmp_path_factory, values, delimit
 @pytest.mark.parametrize(
     ("lines", "complaint"),
     [
-        (["g1\t1,200"], "line 1: in '1,200', the comma may mark decimals or thousands"),
+        (["g1\t1,200"], "line 1: in '1,200', the ',' may mark decimals or thousands"),
+        (["g1;7", "g2;1.200"], "line 2: in '1.200', the '.' may mark"),
+        (["tag\ta", "g1\t?", "g2\t2", "g3\t2"], r"line 2: '\?' is not a number"),
         (["g1;1.200", "g2;0,5"], "line 2: .* different decimal signs"),
         (["g1\t1", "g2\t2", "g3\tmany"], "line 3: 'many' is not a number"),
         (["g1\t1e999"], "cannot be 1e999"),

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from ...results import Call, Outcome
+from ...results import Call, Disagreement, Outcome
 from ...scheme import Scheme
 from ...settings import THRESHOLDS
 from ..entries.identifiers import GO_ID, is_accession
@@ -28,17 +27,6 @@ _NO_NAME = re.compile(
     re.IGNORECASE,
 )
 _EC_IN_TEXT = re.compile(r"\bEC[: ]([1-7][-.0-9n]*)")
-
-
-class Disagreement(NamedTuple):
-    """What the file says of a gene, and so keeps, against what was called."""
-
-    query: str
-    qualifier: str
-    stated: str
-    called: str
-    confidence: float
-    sample: str = ""
 
 
 class GeneAnnotator:

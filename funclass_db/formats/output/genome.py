@@ -8,7 +8,7 @@ from typing import TextIO
 from ...errors import InputError
 from ...progress import log
 from ...records import ClassScores, PathLike, SequenceRecord
-from ...results import Outcome
+from ...results import Disagreement, Outcome
 from ...scheme import Scheme
 from ..files.gff_rows import is_gff
 from ..files.source import name_of, open_source, rereadable
@@ -19,7 +19,7 @@ from ..genomes.qualifiers import Qualifiers
 from ..genomes.reader import has_coding_sequences, is_genome
 from ..sequences.residues import dna_among, peek
 from .called_genes import CalledGene, CalledGenes, write_flat, write_gff
-from .gene_annotation import Disagreement, GeneAnnotator
+from .gene_annotation import GeneAnnotator
 
 GENOME_FORMATS = ("gff3", "genbank", "embl")
 

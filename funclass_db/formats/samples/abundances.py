@@ -48,6 +48,7 @@ _AROUND_NAME = re.compile(
 """What featureCounts, MetaBAT and CoverM add to a sample's name."""
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '\u202f])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+_SAVE_PLAINLY = "save the numbers without a sign for thousands"
 _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -99,17 +100,18 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def _first_of_data(opening: Sequence[Row], source: Source) -> int:
-    for position, (_, cells) in enumerate(opening):
-        if any(map(_is_number, cells[1:])) and not _is_header(cells):
-            # Rows of nothing but NA may come first.
-            while position > 1 and _is_blank(opening[position - 1][1], len(cells)):
-                position -= 1
-            return position
+    """Titles may stand above the header, and rows without a number below it."""
+    rows = [cells for _, cells in opening]
+    for first, cells in enumerate(rows):
+        filled = sum(map(bool, cells))
+        if filled > 1 and any(map(_is_number, cells)) and not _is_header(cells):
+            wide = [at for at in range(first) if sum(map(bool, rows[at])) >= max(filled - 1, 2)]
+            titled = [
+                at for at in range(first) if rows[at][1:] and columns_titled(rows[at], _ID_TITLES)
+            ]
+            plain = [at for at in wide if not rows[at][0].startswith("#")]
+            return (titled[-1:] or plain[:1] or [first - 1])[0] + 1
     raise source.error("this is no table of abundances: no row has an id and then a number")
-
-
-def _is_blank(cells: Sequence[str], width: int) -> bool:
-    return len(cells) == width and all(not each or each in NO_VALUE for each in cells[1:])
 
 
 def _layout(header: list[str], data: Sequence[Row], source: Source) -> _Layout:
@@ -178,7 +180,8 @@ class _Numbers:
     """Reads the numbers of one table, which has one decimal sign."""
 
     def __init__(self, source: Source, delimiter: str) -> None:
-        self._source, self._delimiter = source, delimiter
+        self._source, self._usual_sign = source, "," if delimiter == ";" else "."
+        self._is_sure = False
         self._first_with: dict[str, tuple[str, int]] = {}
 
     def read(self, cell: str, line: int) -> float:
@@ -194,20 +197,23 @@ class _Numbers:
         return value
 
     def _plain(self, cell: str, line: int) -> str:
-        text = cell
-        if _IN_THOUSANDS.fullmatch(cell):
-            if "," in cell and self._delimiter != ";" and "," not in self._first_with:
-                cause = f"in '{cell}', the comma may mark decimals or thousands"
-                raise self._source.error(f"{cause}; save the numbers with points alone", line)
-        elif grouped := _GROUPED.fullmatch(cell):
-            text = cell.replace(grouped[1], "")
+        is_doubtful = bool(_IN_THOUSANDS.fullmatch(cell))
+        grouped = None if is_doubtful else _GROUPED.fullmatch(cell)
+        text = cell.replace(grouped[1], "") if grouped else cell
         for sign in {".", ","}.intersection(text):
             self._first_with.setdefault(sign, (cell, line))
+            self._is_sure |= not is_doubtful or sign == self._usual_sign
         if len(self._first_with) > 1:
             other, where = min(self._first_with.values(), key=lambda each: each[0] == cell)
             cause = f"'{cell}' and '{other}' at line {where} have different decimal signs"
-            raise self._source.error(f"{cause}; save the numbers with points alone", line)
+            raise self._source.error(f"{cause}; {_SAVE_PLAINLY}", line)
         return text.replace(",", ".")
+
+    def refuse_doubt(self) -> None:
+        """After the last number: some must have shown what the sign in `1,200` is."""
+        for sign, (cell, line) in () if self._is_sure else self._first_with.items():
+            cause = f"in '{cell}', the '{sign}' may mark decimals or thousands"
+            raise self._source.error(f"{cause}; {_SAVE_PLAINLY}", line)
 
 
 def _rows(
@@ -232,3 +238,4 @@ def _rows(
             yield AbundanceRow(line, key.split()[0], values, sample)
         elif key and values:
             raise source.error("this row names no sample", line)
+    numbers.refuse_doubt()

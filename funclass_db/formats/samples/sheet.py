@@ -72,7 +72,12 @@ def read_sheet(path: PathLike) -> list[SheetRow] | None:
         ]
         if not found:
             raise source.error("this sample sheet lists no sample")
-    return found
+    # Groups that differ only in case or spacing are one, as classes are.
+    groups: dict[str, str] = {}
+    return [
+        row._replace(group=groups.setdefault(" ".join(row.group.casefold().split()), row.group))
+        for row in found
+    ]
 
 
 def _by_header(opening: Sequence[Row]) -> tuple[int, dict[str, int]] | None:

@@ -38,8 +38,8 @@ def one_for_each_run(file: SqliteFile) -> None:
     names: dict[str, str] = {}
     sql = "SELECT id, source, settings, queries, called FROM run ORDER BY id"
     for run, source, settings, *counts in file.rows(sql):
-        is_from_no_file = source in ("", "-") or " gathered: " in source
-        name = "sample" if is_from_no_file else stem(source.partition(", ")[0])
+        is_unnamed = source in ("", "-") or " gathered: " in source or source.startswith("shard-")
+        name = "sample" if is_unnamed else stem(source.partition(", ")[0])
         name = names[f"queries of run {run}"] = names.get(source, name)
         file.rows(
             "INSERT INTO sample VALUES (?, ?, 1, ?, '', '', ?, NULL, NULL, '', ?, ?)",
