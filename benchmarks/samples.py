@@ -69,7 +69,7 @@ def classified(base: Path, files: list[Path]) -> tuple[Usage, str]:
     """In a fresh copy of the database, so that no hit is stored already."""
     copy = Path(shutil.copy(base, base.with_name("copy.db")))
     command = FUNCLASS, "--db", copy, "classify", "ec", *files, "-o", base.with_name("calls.tsv")
-    usage = run(command, {"FUNCLASS_CACHE": str(base.with_name("cache"))})
+    usage = run(command)
     with funclass_db.open(copy) as db:
         done = db.run(1)
         taxa = sorted({each.taxon or "none" for each in done.samples})

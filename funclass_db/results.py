@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .records import ClassScores, GeneLocation, Hit, Region
-from .records import Decision as Decision
 from .scheme import Scheme
 from .settings import Settings
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
@@ -62,6 +63,9 @@ class SequenceReader:
         self._spool, self._settings, self._search, self._threads = spool, settings, search, threads
 
     def read(self, inputs: Inputs) -> SampleSet:
+        for path in inputs.paths:  # now, and not after the genes of many samples are called
+            if path != "-" and not Path(path).exists():
+                raise InputError("there is no such file", path)
         if skipped := inputs.skipped:
             such = file_names(*skipped[:3]) + ", ..." * bool(skipped[3:])
             log.info("Left out, as they are not named as files of sequences are: %s", such)

@@ -29,6 +29,7 @@ _IN_FOLDER = re.compile(
     rf"|embl|gff|gff3){COMPRESSED}",
     re.IGNORECASE,
 )
+_DESCRIPTOR = re.compile(r"-|/dev/stdin|/(?:dev|proc/[^/]+)/fd/[0-9]+")
 _FILES_NAMED = 3
 
 
@@ -138,7 +139,7 @@ def _found_in(given: Any) -> tuple[Inputs, list[tuple[PathLike, list[SheetRow]]]
         and given
         and all(isinstance(v, os.PathLike) for v in given.values())
     ):
-        samples = [_of_file(path, Sample(str(name))) for name, path in given.items()]
+        samples = [_of_file(path, str(name)) for name, path in given.items()]
         return Inputs(samples, list(given.values())), []
     paths: list[PathLike] = [given] if as_path(given) is not None else []
     if not (paths or given is None or isinstance(given, Mapping) or hasattr(given, "seq")):
@@ -180,25 +181,30 @@ def _files_in(folder: Path, skipped: list[Path]) -> list[Path]:
     return files
 
 
-def _of_file(path: PathLike | None, sample: Sample = Sample("")) -> SampleInput:  # noqa: B008
+def _of_file(path: PathLike | None, name: str = "") -> SampleInput:
     if path is None or not _is_named_file(path):
-        return SampleInput(sample, path)
+        return SampleInput(Sample(name), path)
     if origin := origin_of(path):
-        named = origin.sample._replace(name=sample.name or origin.sample.name)
+        named = origin.sample._replace(name=name or origin.sample.name)
         return SampleInput(named, path, origin=origin)
-    return SampleInput(sample._replace(file=printable(os.path.abspath(path))), path)  # noqa: PTH100
+    return SampleInput(Sample(name, printable(str(_absolute(path)))), path)
+
+
+def _absolute(path: PathLike) -> Path:
+    """A link keeps its own name, which is the one that the user chose."""
+    return Path(path).parent.resolve() / Path(path).name
 
 
 def _is_named_file(path: PathLike) -> bool:
-    return path != "-" and Path(path).is_file() and Path(path).parts[:2] != ("/", "dev")
+    is_descriptor = _DESCRIPTOR.fullmatch(os.fspath(path))
+    return not is_descriptor and Path(path).is_file()
 
 
 def _with_row(given: SampleInput, sheet: PathLike, row: SheetRow) -> SampleInput:
     cells = {key: value for key, value in row._asdict().items() if value and key != "file"}
     sample = given.sample._replace(**{k: v for k, v in cells.items() if k in Sample._fields})
-    files = {key: value for key, value in cells.items() if isinstance(value, Path)}
-    others: dict[str, Any] = files
-    return replace(given, sample=sample, row=(sheet, row.line), **others)
+    files: dict[str, Any] = {key: value for key, value in cells.items() if isinstance(value, Path)}
+    return replace(given, sample=sample, row=(sheet, row.line), **files)
 
 
 def _describe(inputs: Inputs, sheet: PathLike, rows: Sequence[SheetRow]) -> None:
@@ -219,7 +225,7 @@ def _named(samples: Sequence[SampleInput]) -> list[SampleInput]:
     """After their files; where those have one name, after the folders that tell them apart."""
     names = [each.sample.name for each in samples]
     files = {
-        at: Path(os.path.abspath(each.paths[0]))  # noqa: PTH100
+        at: _absolute(each.paths[0])
         for at, each in enumerate(samples)
         if not names[at] and each.paths and _is_named_file(each.paths[0])
     }

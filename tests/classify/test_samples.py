@@ -124,6 +124,8 @@ def test_a_sheet_gives_each_sample_its_own_hits_and_domains(base):
         (["bins", "--hits", "sheet.tsv"], "--hits is for one sample"),
         (["bins", "--sample", "x"], "--sample names one file"),
         (["bins", "empty.faa"], "empty.faa: the file is empty"),
+        (["bins", "--abundance", "n.tsv"], "n.tsv: there is no such file"),
+        (["kind.tsv"], "line 2: 'contigs' is no kind of DNA"),
         (["nothing"], "holds no file named as"),
         (["sheet.tsv", "-o", "bins/two.faa"], "will not be overwritten"),
         (["bins", "-o", "bins/{sample}.faa"], "will not be overwritten"),
@@ -134,6 +136,7 @@ def test_a_mistake_is_refused_before_anything_is_stored(base, db, cli, words, co
     write("twice.tsv", "sample\tfile", "a b\tbins/one.faa", "A_b\tbins/two.faa")
     write("gone.tsv", "sample\tfile", "a\tnowhere.faa")
     write("groups.tsv", "sample\tgroup", "a\tx")
+    write("kind.tsv", "file\tdna", "bins/one.faa\tcontigs")
     write("empty.faa")
     Path("nothing").mkdir()
     assert complaint in cli("classify", "b", *words, *WORDS, code=1).err

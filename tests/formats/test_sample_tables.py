@@ -66,6 +66,7 @@ def test_numbers_are_read_as_they_were_written(tmp_path_factory, values, delimit
         (["tag\ta", "g1\t?", "g2\t2", "g3\t2"], r"line 2: '\?' is not a number"),
         (["g1;1.200", "g2;0,5"], "line 2: .* different decimal signs"),
         (["g1\t1", "g2\t2", "g3\tmany"], "line 3: 'many' is not a number"),
+        (["Contig\ta Mean\ta Variance", "c\t1\t2"], r"several measures \(Mean, Variance\)"),
         (["g1\t1e999"], "cannot be 1e999"),
         (["g1\t1\t2"], "need a header"),
         (["gene\ta\ta", "g1\t1\t2"], "two columns have the title 'a'"),

@@ -14,7 +14,7 @@ from uniprot_server import INTERPRO_XML, PFAM, uniprot_server
 
 import funclass_db
 from funclass_db import FunclassError
-from funclass_db.classify import pipeline
+from funclass_db.classify import classifier, pipeline
 from funclass_db.evidence.base_view import BaseView
 from funclass_db.evidence.domain_vocabulary import DomainSources
 from funclass_db.evidence.domains import Domains
@@ -100,7 +100,7 @@ def test_a_run_replays_without_its_library_and_says_when_it_needs_it(base, db, m
 
 
 def test_an_interrupted_run_goes_on_without_scanning_again(base, db, scanned, monkeypatch):
-    real = pipeline.with_hit_names
+    real = classifier.with_hit_names
 
     def stopping(outcomes, view):
         if outcomes[0].submission.name == "again":
@@ -109,7 +109,7 @@ def test_an_interrupted_run_goes_on_without_scanning_again(base, db, scanned, mo
 
     monkeypatch.setattr(pipeline, "BATCH", 2)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(pipeline, "with_hit_names", stopping)
+        patch.setattr(classifier, "with_hit_names", stopping)
         base.classify(ASKED, profiles=PFAM, **SVM)
     run = base.classify(ASKED, profiles=PFAM, resume=True, **SVM)
     assert (run.number, classes(run), len(scanned)) == (1, CALLS, len(set(scanned)))

@@ -40,12 +40,12 @@ _NOT_AMOUNTS = frozenset(
         *("endpos", "covbases", "meanbaseq", "meanmapq", "isopct"),
     )
 )
-_VARIANCE = ".bam-var"
-_AROUND_NAME = re.compile(
-    r"^.*/(?=.+\.(?:bam|sam|cram)$)|(?:[._]sorted)?\.(?:bam|sam|cram)$"
-    r"| (?:Trimmed Mean|Mean|Read Count|TPM|RPKM)$"
+_COVERM_METHOD = re.compile(
+    r" (Trimmed Mean|Mean|Read Count|TPM|RPKM|Variance|Covered Fraction|Covered Bases|Length"
+    r"|Reads per base)$"
 )
-"""What featureCounts, MetaBAT and CoverM add to a sample's name."""
+_AROUND_NAME = re.compile(r"^.*/(?=.+\.(?:bam|sam|cram)$)|(?:\.sorted)?(?:\.(?:bam|sam|cram))?$")
+"""What featureCounts and MetaBAT add to a sample's name."""
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '\u202f])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 _SAVE_PLAINLY = "save the numbers without a sign for thousands"
@@ -125,11 +125,14 @@ def _layout(header: list[str], data: Sequence[Row], source: Source) -> _Layout:
         header = ["id", "abundance"]
     sample = next(iter(columns_titled(header, NAME_TITLES)), None)
     key = _id_column(header, data, sample)
+    no_amounts, keys = _NOT_AMOUNTS, set(map(title_key, header))
+    if "totalavgdepth" in keys:  # MetaBAT gives each sample's variance too
+        no_amounts |= {f"{each}var" for each in keys}
     amounts = {
         at: title
         for at, title in enumerate(header)
         if at not in (key, sample)
-        and not (title_key(title) in _NOT_AMOUNTS or title.endswith(_VARIANCE))
+        and title_key(title) not in no_amounts
         and _holds_numbers([cell_at(cells, at) for _, cells in data])
     }
     if len(amounts) > 1 and all(title_key(each) in _MEASURES for each in amounts.values()):
@@ -168,7 +171,10 @@ def _named(amounts: dict[int, str], source: Source) -> dict[int, str]:
             raise source.error(
                 f"the spreadsheet made a date of a title ({title}); format it as text"
             )
-    short = {at: _AROUND_NAME.sub("", title) for at, title in amounts.items()}
+    methods = {found[1] for title in amounts.values() if (found := _COVERM_METHOD.search(title))}
+    if len(methods) > 1:
+        raise source.error(f"this holds several measures ({', '.join(sorted(methods))}); keep one")
+    short = {at: _AROUND_NAME.sub("", _COVERM_METHOD.sub("", t)) for at, t in amounts.items()}
     for names in (short, {at: str(title) for at, title in amounts.items()}):
         if len(set(names.values())) == len(names):
             return names

@@ -12,6 +12,7 @@ from ..entries.flat import is_flat
 from ..files.source import Source, open_source
 from ..files.tables import Row, cell_at, columns_titled, opening_rows, table_rows
 from ..files.workbook import DateCell
+from ..genes.reader import DNA_KINDS
 from ..genomes.reader import is_genome
 from ..labels.typed_ids import NO_VALUE
 from ..sequences.fasta import is_fasta
@@ -88,7 +89,8 @@ def _by_header(opening: Sequence[Row]) -> tuple[int, dict[str, int]] | None:
         columns = {field: found[0] for field, found in titled.items() if found}
         if "file" not in columns and "contigs" in columns:
             columns["file"] = columns.pop("contigs")
-        if "file" in columns or ("name" in columns and len(columns) > 1):
+        is_named = columns_titled(cells, NAME_TITLES) or ("name" in columns and len(columns) > 1)
+        if "file" in columns or is_named:
             # R leaves out the title of its column of row names.
             below = [len(row) for _, row in opening[position + 1 :]]
             shift = int(bool(below) and all(cells) and set(below) == {len(cells) + 1})
@@ -128,8 +130,9 @@ def _row(
         if cell and (field in ("name", "group") or cell not in NO_VALUE):
             fields[field] = str(cell)
     files = {field: _located(fields[field], folder) for field in _FILES if field in fields}
-    if missing := [fields[field] for field, found in files.items() if not found]:
-        raise error(f"there is no file '{missing[0]:.200}', from the sheet's folder or this one")
+    if missing := next((field for field, found in files.items() if not found), None):
+        cause = f"there is no file '{fields[missing]:.200}', from the sheet's folder or this one"
+        raise error(cause if missing == "file" else f"{cause}, for the column '{missing}'")
     if "file" in columns and not files.keys() & {"file", "hits", "interpro"}:
         raise error("this sample has no file")
     if "file" not in columns and "name" not in fields:
@@ -137,12 +140,14 @@ def _row(
     code = re.fullmatch(r"([0-9]{1,2})(?:[.,]0+)?", fields.get("genetic_code", "0"))
     if not code:
         raise error(f"'{fields['genetic_code']:.40}' is not the number of a genetic code")
+    if (dna := fields.get("dna", "").lower() or None) not in (None, *DNA_KINDS):
+        raise error(f"'{dna:.40}' is no kind of DNA: choose {', '.join(DNA_KINDS)}")
     return SheetRow(
         line,
         fields.get("name", ""),
         group=fields.get("group", ""),
         taxon=fields.get("taxon", ""),
-        dna=fields.get("dna", "").lower() or None,
+        dna=dna,
         genetic_code=int(code[1]) or None,
         **files,
     )
