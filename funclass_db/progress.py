@@ -8,10 +8,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from .text import printable
+
 Listener = Callable[[str, int, int | None], None]
 
 log = logging.getLogger("funclass_db")
 log.addHandler(logging.NullHandler())
+
+
+def _encodable(record: logging.LogRecord) -> bool:
+    """A file's name may hold bytes that are not UTF-8, on which a user's handler would fail."""
+    record.msg, record.args = printable(record.getMessage()), ()
+    return True
+
+
+log.addFilter(_encodable)
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 

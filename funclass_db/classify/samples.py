@@ -13,7 +13,8 @@ from ..errors import InputError
 from ..formats.samples.sheet import SheetRow, read_sheet
 from ..records import PathLike
 from ..results import Sample, natural_key, sample_key
-from ..support.files import COMPRESSED, as_path, file_names, printable, stem
+from ..support.files import COMPRESSED, as_path, file_names, stem
+from ..text import printable
 from .shard_files import Origin, is_shard, origin_of
 
 if TYPE_CHECKING:

@@ -48,10 +48,6 @@ class HitSearch:
         """From now on, keep every result in memory."""
         self._remembers_all = True
 
-    def keep(self, sequences: Sequence[str]) -> None:
-        """Search these now, and keep their results in memory."""
-        self._remembered.update(zip(sequences, self.find(sequences), strict=True))
-
     def substitute(self, hits: Mapping[str, tuple[Hit, ...]]) -> None:
         """From now on, these sequences have these hits in the reference."""
         found = zip(hits, self.find(list(hits)), strict=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from ..support.files import printable
+from ..text import printable
 
 _named: ContextVar[str] = ContextVar("author", default="")
 

@@ -10,8 +10,8 @@ from .. import progress
 from ..records import Cutoff, Entry, digest_of
 from ..scheme import Scheme
 from ..support.batching import batched
-from ..support.files import printable
 from ..support.memory import few_collections
+from ..text import printable
 from . import versions
 from .authors import current_author
 from .backgrounds import Background, save_background

@@ -10,6 +10,7 @@ from typing import TextIO
 
 from ..errors import InputError
 from ..records import PathLike
+from ..text import printable
 
 COMPRESSED = r"(?:\.(?:gz|bgz|bz2|xz|zst))?"
 _EXTENSIONS = re.compile(rf"(?<=.)(?:\.[a-z][a-z0-9]{{1,6}})??{COMPRESSED}$", re.IGNORECASE)
@@ -63,11 +64,6 @@ def text_file(
 def as_path(given: object) -> PathLike | None:
     """For arguments that are either a file's name or the data itself."""
     return given if isinstance(given, str | os.PathLike) else None
-
-
-def printable(name: str) -> str:
-    """A file's name as text that can be stored and shown: a byte that is not UTF-8 as `\\xe9`."""
-    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def stored_path(name: str) -> str:

@@ -10,7 +10,7 @@ from ..reference.identifiers import Keys
 from ..store.committing import Draft, LeftOut
 from ..store.connection import Store
 from ..store.content import StoredInstance
-from ..support.files import printable
+from ..text import printable
 
 
 class ProteinLabels(NamedTuple):

@@ -16,7 +16,7 @@ from ..store.connection import Store
 from ..store.content import Content, StoredInstance
 from ..store.reference import Reference
 from ..store.version_links import PARENT
-from ..support.files import printable
+from ..text import printable
 from .annotation_labels import AnnotationFilter, own_labels
 from .class_identity import EditedClassResolver, class_changes, id_in
 from .kept_edits import as_first_meant, with_edits_of

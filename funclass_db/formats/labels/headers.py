@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...progress import log
 from ...records import Cutoff, LabelRow, PathLike, SequenceRecord
 from ...scheme import PATH_SEPARATOR
-from ...support.files import printable
+from ...text import printable
 from ..files.source import Origin, Source, open_source
 from ..schemes.id_systems import CAZY_FAMILY, TC_NUMBER
 from ..sequences.fasta import fasta_records

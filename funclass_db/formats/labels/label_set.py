@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...progress import log
 from ...records import Cutoff, LabelRow, SequenceRecord, digest_of
-from ...support.files import printable
+from ...text import printable
 from ..sequences.residues import (
     among_proteins,
     code_if_genes,

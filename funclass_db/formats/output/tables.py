@@ -9,7 +9,8 @@ from typing import TextIO
 
 from ...errors import InputError, NotFoundError
 from ...records import PathLike
-from ...support.files import printable, text_file, whole_file
+from ...support.files import text_file, whole_file
+from ...text import printable
 
 TABLE_FORMATS = ("tsv", "csv", "json", "jsonl", "xlsx")
 Rows = Iterable[Sequence[object]]

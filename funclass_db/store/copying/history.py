@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ... import progress
 from ...errors import InputError
-from ...support.files import printable
+from ...text import printable
 from .. import versions, words
 from ..committing import Draft, LeftOut, summary_of, write_version
 from ..connection import Store
