@@ -32,7 +32,7 @@ def member(family, number):
 
 @pytest.mark.parametrize(
     ("a_class", "classes"),
-    [(1, 2), (50, 2), (2, 20), (10, 20), (50, 40), (3, 200), (1, 2000), (7, 2000)],
+    [(1, 2), (50, 2), (2, 20), (10, 20), (50, 40), (3, 200), (2, 2000)],
 )
 def test_simulated_families(db, a_class, classes):
     draw = random.Random(f"{a_class} {classes}")

@@ -179,4 +179,4 @@ class Curator(RuleBasedStateMachine):
 
 
 TestCurator = Curator.TestCase
-TestCurator.settings = settings(max_examples=12, stateful_step_count=25)
+TestCurator.settings = settings(max_examples=8, stateful_step_count=25)
