@@ -26,12 +26,14 @@ def regional_classes(view: BaseView, base: BaseArrays, scope: Scope) -> frozense
     Where the scheme does not say which it holds, classes of unrelated proteins are taken to be of
     the second kind.
     """
-    branches = {each: view.scheme[each].branch for each in base.class_ids}
-    if _GO_BRANCHES.intersection(branches.values()):
-        return frozenset(each for each, branch in branches.items() if branch == _FUNCTION)
+    branch_of = dict(zip(base.class_ids, base.branch_of.tolist(), strict=True))
+    one_of_each = {branch: each for each, branch in branch_of.items()}
+    names = {branch: view.scheme[each].branch for branch, each in one_of_each.items()}
+    if _GO_BRANCHES.intersection(names.values()):
+        return frozenset(each for each, branch in branch_of.items() if names[branch] == _FUNCTION)
     is_regional = view.scheme.notation == "ec" or bool(view.content.regions)
     is_regional |= view.label_source != "location" and scope.holds_families(base)
-    return frozenset(branches if is_regional else ())
+    return frozenset(branch_of if is_regional else ())
 
 
 def scores_by_region(
