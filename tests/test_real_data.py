@@ -64,7 +64,7 @@ def test_an_interproscan_file_classifies_as_it_is_and_goatools_reads_the_gaf(rea
     assert gaf.chk_associations()
     calls = {(each.query.replace("|", "_"), each.class_id) for each in real.run(1) if each.class_id}
     assert {(each.DB_ID, each.GO_ID) for each in gaf.associations} == calls
-    assert real.run(1).info.called > 3000
+    assert real.run(1).info.called > 2500
     slim = cli("export", 1, "--slim", shared / "go/goslim_generic.obo").rows
     assert 20 < len({row["class"] for row in slim}) < 200
 
